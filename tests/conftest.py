@@ -1,5 +1,6 @@
 """What tests in every folder share: outside files, a browser, an installed copy, and the rule on skips."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -29,6 +31,37 @@ def chromium():
     if not found:
         pytest.skip("Chromium is not on PATH")
     return found
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Fills a folder that all workers share. The first to ask builds it; the others wait for its outcome."""
+    own = tmp_path_factory.getbasetemp()
+    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def folder(name, build):
+        outcome = common / f"{name}.json"
+        with FileLock(common / f"{name}.lock"):
+            if not outcome.exists():
+                outcome.write_text(json.dumps(build(common / name)))
+        status, messages = json.loads(outcome.read_text())
+        assert status == 0, messages
+        return common / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(built_once):
+    """The whole book. DERIVATIONS_SITE names a build to use instead."""
+
+    def build(folder):
+        command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        return done.returncode, done.stderr
+
+    given = os.environ.get("DERIVATIONS_SITE")
+    return Path(given).resolve() if given else built_once("site", build)
 
 
 @pytest.fixture

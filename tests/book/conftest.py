@@ -1,7 +1,6 @@
 """The built book in a browser, and a small book to edit and break."""
 
 import functools
-import json
 import os
 import shutil
 import subprocess
@@ -12,40 +11,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
 REPOSITORY = Path(__file__).parents[2]
-
-
-@pytest.fixture(scope="session")
-def built_once(tmp_path_factory):
-    """Fills a folder that all workers share. The first to ask builds it; the others wait for its outcome."""
-    own = tmp_path_factory.getbasetemp()
-    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-
-    def folder(name, build):
-        outcome = common / f"{name}.json"
-        with FileLock(common / f"{name}.lock"):
-            if not outcome.exists():
-                outcome.write_text(json.dumps(build(common / name)))
-        status, messages = json.loads(outcome.read_text())
-        assert status == 0, messages
-        return common / name
-
-    return folder
-
-
-@pytest.fixture(scope="session")
-def site(built_once):
-    """The whole book. DERIVATIONS_SITE names a build to use instead."""
-
-    def build(folder):
-        command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-        done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
-        return done.returncode, done.stderr
-
-    given = os.environ.get("DERIVATIONS_SITE")
-    return Path(given).resolve() if given else built_once("site", build)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
