@@ -5,33 +5,40 @@ Each function imports what it needs when it is called, so that importing the pac
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from derivations.chain.report import Report
-    from derivations.chain.view import ResultView
+    from derivations.check.report import Report
+    from derivations.results.view import ResultView
 
 __all__ = ["check", "fit", "get"]
+
+# Python binds a folder to its name on first import. That is done here, so that the functions keep the names.
+import_module("derivations.check")
+import_module("derivations.fit")
 
 
 def get(id: str) -> ResultView:
     """The result with this id. An unknown id raises LookupError, which names the nearest."""
-    from derivations.chain.view import ResultView
     from derivations.results import load
+    from derivations.results.view import ResultView
 
     return ResultView(load(id))
 
 
 def check(text: str) -> Report:
     """The verdict on each line of a derivation, as `derivations check` gives it for a file."""
-    from derivations.results.check import check_text
+    from derivations.check.library import Library
+    from derivations.check.text import check_text
+    from derivations.results import chains
 
-    return check_text(text).report
+    return check_text(text, library=Library(chains)).report
 
 
 def fit(model: str, data: Any, **options: Any) -> Any:
     """A worked solution on your own data, as `derivations fit` gives it."""
-    from derivations.book.report import fit
+    from derivations.fit.solution import fit
 
     return fit(model, data, **options)
 

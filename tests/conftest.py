@@ -67,7 +67,7 @@ def site(built_once):
 @pytest.fixture
 def sample_book(tmp_path, monkeypatch):
     """A book of three short results in place of the real one, in a folder that the test may edit."""
-    folder = shutil.copytree(ROOT / "tests" / "chain" / "sample_book", tmp_path / "sample_book")
+    folder = shutil.copytree(ROOT / "tests" / "results" / "sample_book", tmp_path / "sample_book")
     monkeypatch.setattr("derivations.results.FOLDER", folder)
     return folder
 

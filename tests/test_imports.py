@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "derivations"
-LAYERS = ["notation", "kernel", "refute", "chain", "results", "numerics", "book", "cli"]
+LAYERS = ["notation", "kernel", "search", "refute", "check", "derive", "results", "fit", "book", "cli"]
 
 
 def nodes(layer):

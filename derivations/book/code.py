@@ -13,7 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from fractions import Fraction
 from typing import Any
 
-from derivations.book import style
+from derivations import style
 from derivations.book.page import Block, Page, PageError
 from derivations.book.typeset import typeset
 

@@ -7,15 +7,17 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
+from derivations import results
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.steps import steps_html
 from derivations.book.typeset import typeset
-from derivations.chain.report import PROVED
+from derivations.check.library import Library
+from derivations.check.report import PROVED
+from derivations.check.text import check_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declaration_latex, definition_latex, latex
 from derivations.notation.parse import comments
-from derivations.results.check import check_text
 
 
 def checked(block: Block, page: Page) -> str:
@@ -25,7 +27,7 @@ def checked(block: Block, page: Page) -> str:
 
 def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     """Raises PageError with the checker's message unless every line is proved. The text starts on `line`."""
-    verdicts = check_text(text, name, line)
+    verdicts = check_text(text, name, line, library=Library(results.chains))
     if verdicts.report.verdict != PROVED:
         raise PageError(str(verdicts.report))
     remarks = {number + line - 1: remark for number, remark in comments(text).items()}

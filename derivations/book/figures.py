@@ -9,7 +9,7 @@ from html import escape
 from derivations.book import code
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose
-from derivations.book.style import darkened
+from derivations.style import darkened
 
 _PIXELS_A_POINT = 1.35
 

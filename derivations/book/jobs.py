@@ -9,8 +9,8 @@ from pathlib import Path
 from derivations.book.cache import Sheet, file_digest, recording
 from derivations.book.contents import Book, Entry
 from derivations.book.page import Page, PageError
-from derivations.chain.errors import BadInput
-from derivations.chain.report import Report
+from derivations.check.report import Report
+from derivations.errors import BadInput
 
 _REHEARSAL = r"""# Nothing
 
@@ -27,7 +27,7 @@ plt.legend()
 def survey(ids: Collection[str], cache: Path) -> tuple[list[Entry], dict[str, Report]]:
     """Every readable result in reading order, and the verdicts on `ids`."""
     from derivations import results
-    from derivations.chain import worker
+    from derivations.check import worker
     from derivations.results.verify import reports
 
     entries = [
@@ -66,9 +66,8 @@ def sheet(
 
 def warm_up() -> None:
     """Pay for the slow imports, the fonts and the first drawing before the first edit, not after it."""
-    import derivations.chain.evaluation  # noqa: F401
+    import derivations.results.evaluation  # noqa: F401
     from derivations.book.render import render
-    from derivations.results.check import check_text
 
     render(_REHEARSAL, Page("index.md", Book({})))
-    check_text("let a: real\n2 * a = a + a")
+    derivations.check("let a: real\n2 * a = a + a")

@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from derivations.book import static
 from derivations.book.document import checked_html
 from derivations.book.page import PageError
-from derivations.results.check import deriv_blocks
+from derivations.check.text import deriv_blocks
 
 _STYLE = "assets/derivations/steps.css"
 _FENCE = re.compile(r"```|~~~")

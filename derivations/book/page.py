@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from derivations.book.contents import Book, root_of
 
 if TYPE_CHECKING:
-    from derivations.chain.report import Report
-    from derivations.chain.result import Result
+    from derivations.check.report import Report
+    from derivations.results.result import Result
 
 
 class PageError(Exception):

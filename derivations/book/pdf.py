@@ -11,7 +11,7 @@ from html import escape
 from importlib.util import find_spec
 from pathlib import Path
 
-from derivations.chain.errors import BadInput
+from derivations.errors import BadInput
 
 TITLE = "Derivations"
 SUBTITLE = "A textbook of Bayesian estimation in which every line is proved"

@@ -21,7 +21,7 @@ from derivations.book import cache, jobs
 from derivations.book.cache import Sheet
 from derivations.book.contents import Book, Entry
 from derivations.book.source import title_of
-from derivations.chain.report import PROVED, Report
+from derivations.check.report import PROVED, Report
 from derivations.notation.encoding import decode
 
 

@@ -19,8 +19,8 @@ def relations(entry: Entry, book: Book) -> str:
 
 def checked(page: Page) -> str:
     from derivations.book.prose import prose
-    from derivations.chain.export import deriv_text
     from derivations.kernel import FACTS
+    from derivations.results.export import deriv_text
 
     result, report = page.result, page.report
     assert result and report

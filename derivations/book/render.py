@@ -9,7 +9,7 @@ from textwrap import indent
 from derivations.book import code, document, figures, interactive, record, reference, statement, steps
 from derivations.book.page import Directive, Page, PageError
 from derivations.book.source import Piece, pieces, title_of
-from derivations.chain.errors import BadInput
+from derivations.errors import BadInput
 from derivations.notation.errors import NotationError, nearest
 
 DIRECTIVES: dict[str, Directive] = {

@@ -9,9 +9,9 @@ from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
 from derivations.book.typeset import typeset
-from derivations.chain.result import Lemma, Result
 from derivations.notation.document import Chain, Line
 from derivations.notation.latex import latex, relation_latex
+from derivations.results.result import Lemma, Result
 
 
 def steps(block: Block, page: Page) -> str:

@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from derivations.chain.errors import BadInput, InternalError
+from derivations.errors import BadInput, InternalError
 
 # Each command's module, which has configure_NAME and run_NAME, and its help.
 COMMANDS = {

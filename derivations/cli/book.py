@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from derivations.chain.errors import BadInput
+from derivations.errors import BadInput
 
 _PACKAGE = Path(__file__).parents[1]
 

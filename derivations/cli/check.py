@@ -10,15 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from derivations.chain.checker import LINE_SECONDS
-from derivations.chain.errors import BadInput
-from derivations.chain.report import PROVED, Report, worst
+from derivations import results
+from derivations.check.checker import LINE_SECONDS
+from derivations.check.library import Library, explained
+from derivations.check.report import PROVED, Report, worst
+from derivations.check.text import Checked, check_markdown, check_text, deriv_blocks
 from derivations.cli import EXIT_STATUS, print_json
+from derivations.errors import BadInput
 from derivations.notation.encoding import decode
 from derivations.notation.errors import NotationError
 from derivations.notation.limits import MAX_BYTES
-from derivations.results.check import Checked, check_markdown, check_text, deriv_blocks
-from derivations.results.library import Library, explained
 
 MARKDOWN = (".md", ".markdown")
 STANDARD_INPUT = "-"
@@ -56,7 +57,11 @@ def run_check(arguments: argparse.Namespace) -> int:
     form = "json" if arguments.json else arguments.format
     if not 0 < arguments.seconds <= MAX_SECONDS:
         raise BadInput(f"--seconds must be above 0 and at most {MAX_SECONDS}")
-    options = {"library": Library(), "seconds": arguments.seconds, "progress": sys.stderr.isatty()}
+    options = {
+        "library": Library(results.chains),
+        "seconds": arguments.seconds,
+        "progress": sys.stderr.isatty(),
+    }
     reports = []
     for name in arguments.files or [STANDARD_INPUT]:
         for checked in _checks(name, options, arguments.skip_prose):

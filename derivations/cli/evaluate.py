@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import results
-from derivations.chain.errors import BadInput
 from derivations.cli import print_json
+from derivations.errors import BadInput
 
 # Past this many digits a fraction tells a reader less than its decimal does.
 MAX_SHOWN_DIGITS = 60
@@ -25,7 +25,7 @@ def configure_eval(parser: argparse.ArgumentParser) -> None:
 
 
 def run_eval(arguments: argparse.Namespace) -> int:
-    from derivations.chain.evaluation import evaluate_result
+    from derivations.results.evaluation import evaluate_result
 
     result = results.load(arguments.id)
     found = evaluate_result(result, _inputs(arguments.inputs), exact=True)

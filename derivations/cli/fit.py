@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from derivations.chain.errors import BadInput
-from derivations.numerics.options import FLAGS, MODELS, dashed
+from derivations.errors import BadInput
+from derivations.fit.options import FLAGS, MODELS, dashed
 
 _PLOT_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 
@@ -43,7 +43,7 @@ def configure_fit(parser: argparse.ArgumentParser) -> None:
 
 
 def run_fit(arguments: argparse.Namespace) -> int:
-    from derivations.book.report import fit
+    from derivations.fit.solution import fit
 
     plot_format = (arguments.plot and arguments.plot.suffix[1:].lower()) or "png"
     if plot_format not in _PLOT_FORMATS:
@@ -55,7 +55,7 @@ def run_fit(arguments: argparse.Namespace) -> int:
     output = json.dumps(answer.as_json(), indent=2, allow_nan=False) if arguments.json else str(answer)
     contents = {}
     if arguments.plot:
-        from derivations.book.report.plot import picture_bytes
+        from derivations.fit.solution.plot import picture_bytes
 
         contents[arguments.plot] = picture_bytes(answer.plot(), plot_format)
     if arguments.report:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from derivations.chain.report import PROVED, Report
+from derivations import results
+from derivations.check.library import Library
+from derivations.check.report import PROVED, Report
+from derivations.check.text import Checked, check_text
 from derivations.notation.latex import chain_latex
-from derivations.results.check import Checked, check_text
 
 
 @dataclass(frozen=True)
@@ -33,4 +35,6 @@ class CheckedCell:
 
 def derivation(line: str, cell: str) -> CheckedCell:
     """Check the rest of this cell, which is written as a .deriv file is."""
-    return CheckedCell(check_text(cell, line.strip() or "cell", first_line=2))
+    return CheckedCell(
+        check_text(cell, line.strip() or "cell", first_line=2, library=Library(results.chains))
+    )

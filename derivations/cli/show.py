@@ -3,9 +3,9 @@
 import argparse
 
 from derivations import results
-from derivations.chain.display import as_json, as_latex, as_text
-from derivations.chain.errors import BrokenResult
 from derivations.cli import print_json
+from derivations.errors import BrokenResult
+from derivations.results.display import as_json, as_latex, as_text
 
 
 def configure_show(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from derivations import results
-from derivations.chain.message import counted
-from derivations.chain.report import PROVED, worst
+from derivations.check.message import counted
+from derivations.check.report import PROVED, worst
 from derivations.cli import EXIT_STATUS, print_json
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from derivations.notation.tree import Call, Expr, Name, children, substitute, with_children
 
@@ -49,15 +50,21 @@ class Scope:
         """
         definitions = {definition.name: definition for definition in self.definitions}
 
-        def written_out(node: Expr) -> Expr:
-            parts = tuple(map(written_out, children(node)))
+        def unfolded(node: Expr) -> Expr:
+            parts = tuple(map(unfolded, children(node)))
             if isinstance(node, Name | Call) and node.name in definitions:
                 definition = definitions[node.name]
                 arguments = dict(zip(definition.parameters, parts, strict=True))
-                return substitute(written_out(definition.body), arguments)
+                return substitute(unfolded(definition.body), arguments)
             return with_children(node, parts)
 
-        return written_out(expr)
+        return unfolded(expr)
+
+
+def written_out(expr: Expr, scope: Scope, keep: Collection[str] = ()) -> Expr:
+    """The expression without abbreviations, other than those named in `keep`."""
+    others = tuple(one for one in scope.definitions if one.name not in keep)
+    return replace(scope, definitions=others).unfold(expr)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The two ways in which a piece of notation can be at fault."""
+"""The ways in which a piece of notation can be at fault."""
 
 from __future__ import annotations
 
@@ -23,6 +23,10 @@ class NotationError(Exception):
 
 class ShapeMismatch(Exception):
     """An expression that can be read but has no value, because its shapes do not fit."""
+
+
+class Unsupported(Exception):
+    """An expression that may well have a value, in notation that the checker lacks. It refutes nothing."""
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -10,12 +10,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from derivations.chain.builder import Entry
-from derivations.chain.errors import BadInput, BrokenResult
-from derivations.chain.result import Result
+from derivations.errors import BadInput, BrokenResult
+from derivations.notation.document import Chain
 from derivations.results import densities
+from derivations.results.builder import Entry
+from derivations.results.result import Result
 
-__all__ = ["CHAPTERS", "BrokenResult", "UnknownResult", "entries", "entry", "ids", "load", "source"]
+__all__ = ["CHAPTERS", "BrokenResult", "UnknownResult", "chains", "entries", "entry", "ids", "load", "source"]
 
 CHAPTERS = (
     "toolkit",
@@ -68,6 +69,11 @@ def load(id: str) -> Result:
     """The result as its file now has it."""
     path = source(id)
     return _result(path, path.read_bytes(), _DENSITIES.read_bytes())
+
+
+def chains(id: str) -> list[Chain]:
+    """The chains that others may cite."""
+    return [lemma.chain for lemma in load(id).lemmas]
 
 
 def _files() -> dict[str, Path]:

@@ -13,13 +13,21 @@ from pathlib import Path
 from typing import Any
 
 from derivations import results
-from derivations.chain import worker
-from derivations.chain.errors import BadInput
-from derivations.chain.report import PROVED, ChainReport, ExerciseReport, LineReport, Report
-from derivations.results.library import Library
+from derivations.check import worker
+from derivations.check.library import Library
+from derivations.check.report import PROVED, ChainReport, ExerciseReport, LineReport, Report
+from derivations.errors import BadInput
 
 PACKAGE = Path(__file__).parents[1]
-_CHECKER_FILES = ("notation/**/*.py", "kernel/**/*.py", "refute/**/*.py", "chain/**/*.py", "results/*.py")
+_CHECKER_FILES = (
+    "notation/**/*.py",
+    "kernel/**/*.py",
+    "refute/**/*.py",
+    "search/*.py",
+    "check/*.py",
+    "derive/*.py",
+    "results/*.py",
+)
 
 
 def checker_digest() -> str:
@@ -35,7 +43,7 @@ class _Memory:
     def __init__(self) -> None:
         # This process goes on running the checker that it imported, whatever its workers run.
         self.imported = self.checker = checker_digest()
-        self.library = Library()
+        self.library = Library(results.chains)
         self.digests: dict[str, str] = {}
 
 

@@ -1,6 +1,6 @@
 """The standard densities, each written once so that it means the same on every page."""
 
-from derivations.chain.builder import Density
+from derivations.results.builder import Density
 
 BERNOULLI = Density(
     "Bernoulli(x, p)",

@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from derivations import results
-from derivations.chain.checker import Checker
-from derivations.chain.errors import BrokenResult
-from derivations.chain.report import Report
-from derivations.chain.result import Result
+from derivations.check.checker import Checker
+from derivations.check.library import Library, explained
+from derivations.check.report import ExerciseReport, Report
+from derivations.errors import BrokenResult
 from derivations.notation.errors import NotationError
-from derivations.results.library import Library, explained
+from derivations.results.result import Exercise, Result
 
 MAX_WORKERS = 4
 
@@ -24,7 +25,7 @@ def verify(ids: Sequence[str], progress: bool = False, library: Library | None =
     """A report on each result and its exercises. A broken result is an error in its own report alone."""
     for id in ids:
         results.source(id)
-    book = library or Library()
+    book = library or Library(results.chains)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool = ThreadPoolExecutor(min(cores, MAX_WORKERS))
     try:
@@ -43,7 +44,9 @@ def verify(ids: Sequence[str], progress: bool = False, library: Library | None =
 
 def verify_result(result: Result) -> Report:
     """The report on a result that has no file in the book, such as one whose model a test has changed."""
-    return _report(result, Checker([lemma.chain for lemma in result.lemmas], Library().lemma, result.id))
+    return _report(
+        result, Checker([lemma.chain for lemma in result.lemmas], Library(results.chains).lemma, result.id)
+    )
 
 
 def reports(ids: Sequence[str], cache: Path, progress: bool = False) -> dict[str, Report]:
@@ -72,7 +75,16 @@ def _report(result: Result, checker: Checker) -> Report:
     exercises = []
     for number, exercise in enumerate(result.exercises, 1):
         try:
-            exercises.append(checker.exercise(exercise))
+            exercises.append(_exercise(exercise, checker))
         except NotationError as error:
             return Report(result.id, error=f"exercise {number}, line {error.line}: {explained(error)}")
     return Report(result.id, chains, tuple(exercises))
+
+
+def _exercise(exercise: Exercise, checker: Checker) -> ExerciseReport:
+    chain, mended = exercise.chain, None
+    if exercise.slip:
+        line = exercise.slip.mended
+        start = chain.claims()[line.number - 1].left
+        [mended] = checker.check(checker.argument(replace(chain, start=start, lines=(line,)))).lines
+    return ExerciseReport(checker.check(checker.argument(chain)), mended)

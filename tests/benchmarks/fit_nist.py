@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 from statsmodels.api import OLS
 
-from derivations.book.report import fit
-from tests.numerics.nist import SETS, Reference, correct_digits, reference
+from derivations.fit.solution import fit
+from tests.fit.nist import SETS, Reference, correct_digits, reference
 
 
 def solutions(data: Reference) -> dict[str, np.ndarray]:

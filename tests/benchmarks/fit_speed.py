@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from sklearn.linear_model import BayesianRidge, Lasso, Ridge
 
-from derivations.book.report import fit
+from derivations.fit.solution import fit
 
 ONE_THREAD = os.environ.get("OPENBLAS_NUM_THREADS") == "1"
 # With one thread, processor time is the same measure, and other programs disturb it less.

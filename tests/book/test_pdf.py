@@ -11,7 +11,7 @@ import pytest
 from pypdf import PdfReader
 
 from derivations.book.pdf import write_pdf
-from derivations.chain.errors import BadInput
+from derivations.errors import BadInput
 
 
 def squeezed(text):

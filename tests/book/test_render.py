@@ -11,8 +11,8 @@ from bs4 import BeautifulSoup
 from markdown import markdown
 from scipy import stats
 
-from derivations import results
-from derivations.book import code, jobs, links, static, style
+from derivations import results, style
+from derivations.book import code, jobs, links, static
 from derivations.book.contents import Book, Entry, url_of
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
@@ -21,7 +21,7 @@ from derivations.book.render import render
 from derivations.book.statement import conclusion_latex
 from derivations.book.steps import steps
 from derivations.book.typeset import typeset
-from derivations.chain.report import PROVED, ChainReport, LineReport, Report
+from derivations.check.report import PROVED, ChainReport, LineReport, Report
 from derivations.notation.latex import latex
 from derivations.notation.parse import parse_document
 

@@ -11,7 +11,8 @@ import pytest
 import yaml
 from IPython.core.interactiveshell import InteractiveShell
 
-from derivations.chain.outcome import Attempt
+from derivations.check import checker
+from derivations.check.outcome import Attempt
 from derivations.notation.limits import MAX_BYTES
 
 RIGHT = "let a: size\n\n(a + 1)^2\n  = a^2 + 2a + 1\n"
@@ -142,7 +143,7 @@ def test_standard_input_through_the_real_program(tmp_path):
 
 
 def test_an_internal_error_is_no_verdict(command, write, monkeypatch):
-    monkeypatch.setattr("derivations.chain.checker._ask_kernel", lambda *_, **__: Attempt(b"a theorem"))
+    monkeypatch.setattr(checker, "_ask_kernel", lambda *_, **__: Attempt(b"a theorem"))
     run = command("check", write("notes.deriv", WRONG))
     assert (run.status, run.out) == (70, "")
     assert "internal error" in run.err

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from derivations.chain.search import prove
 from derivations.kernel import Unproved, conclude
 from derivations.notation.parse import parse_document
+from derivations.search import prove
 
 
 def claims_in(pattern):

@@ -6,8 +6,6 @@ from dataclasses import replace
 import pytest
 
 from derivations import kernel
-from derivations.chain.search import prove
-from derivations.chain.search.advisor import Search
 from derivations.kernel import Impossible, Theorem, Unproved, conclude, identities, inequalities
 from derivations.kernel.advice import Change, Cut, Parts, Primitive, Standard
 from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, exp
@@ -15,6 +13,8 @@ from derivations.kernel.context import NONNEGATIVE
 from derivations.kernel.matrices import Matrix
 from derivations.notation.document import Citation
 from derivations.notation.parse import parse_document, parse_expression
+from derivations.search import prove
+from derivations.search.advisor import Search
 from tests.kernel.proving import last_claim, lemma
 
 HEAD = "let a: positive\nlet z: real\nlet n, d: size\nlet x: vector(n)\nlet A, B: matrix(d, d)\n\n"

@@ -5,8 +5,6 @@ from random import Random
 
 import pytest
 
-from derivations.chain.search.advisor import Search
-from derivations.chain.search.leftover import as_tree
 from derivations.kernel import Unproved
 from derivations.kernel.assumptions import declare
 from derivations.kernel.context import Context
@@ -16,6 +14,8 @@ from derivations.notation.document import Claim
 from derivations.notation.parse import parse_expression, parse_scope
 from derivations.notation.text import text
 from derivations.refute import refute
+from derivations.search.advisor import Search
+from derivations.search.leftover import as_tree
 
 SEEDS = range(int(os.environ.get("DERIVATIONS_SEEDS", "6")))
 SCOPE = parse_scope(

@@ -8,9 +8,9 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 import derivations
-from derivations.chain.errors import BadInput
-from derivations.chain.view import ResultView
+from derivations.errors import BadInput
 from derivations.results.coins import beta_posterior, coin_map, coin_mle
+from derivations.results.view import ResultView
 
 GRID = (np.arange(20_000) + 0.5) / 20_000
 

@@ -4,9 +4,9 @@ import pytest
 
 import derivations
 from derivations import results
-from derivations.chain.export import deriv_text
 from derivations.results import cache
 from derivations.results import verify as verifying
+from derivations.results.export import deriv_text
 from derivations.results.verify import reports, verify
 
 IDS = ["square", "tosses", "penalty"]

@@ -10,17 +10,17 @@ import pytest
 
 import derivations
 from derivations import results
-from derivations.chain.evaluation import input_names
-from derivations.chain.export import deriv_text
-from derivations.chain.relevance import mentioned, narrowed
-from derivations.chain.view import ResultView
+from derivations.check.library import Library
+from derivations.check.relevance import mentioned, narrowed
+from derivations.check.text import check_text
 from derivations.refute.values import samples
-from derivations.results.check import check_text
-from derivations.results.library import Library
+from derivations.results.evaluation import input_names
+from derivations.results.export import deriv_text
 from derivations.results.verify import verify
+from derivations.results.view import ResultView
 
 ROOT = Path(__file__).parents[2]
-LIBRARY = Library()
+LIBRARY = Library(results.chains)
 every_result = pytest.mark.parametrize("id", results.ids())
 
 

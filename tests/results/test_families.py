@@ -7,9 +7,9 @@ import pytest
 from scipy import integrate, optimize, stats
 
 import derivations
-from derivations.chain.errors import BadInput
-from derivations.chain.view import ResultView
+from derivations.errors import BadInput
 from derivations.results.families import exponential_gamma, geometric_beta, poisson_gamma
+from derivations.results.view import ResultView
 
 RATES = np.array([0.2, 0.9, 2.5])
 

@@ -8,9 +8,9 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 import derivations
-from derivations.chain.errors import BadInput
-from derivations.chain.view import ResultView
+from derivations.errors import BadInput
 from derivations.results.families import dirichlet_posterior, exponential_family, multinomial_mle
+from derivations.results.view import ResultView
 
 
 def evaluate(id, **inputs):

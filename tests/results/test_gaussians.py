@@ -7,9 +7,9 @@ import pytest
 from scipy import integrate, optimize, stats
 
 import derivations
-from derivations.chain.errors import BadInput
-from derivations.chain.view import ResultView
+from derivations.errors import BadInput
 from derivations.results.gaussians import normal_gamma, normal_inverse_gamma, normal_normal
+from derivations.results.view import ResultView
 
 MEANS = np.linspace(-30, 30, 6001)
 KNOWN_NOISE = {"mu0": -1.5, "sigma0": 2.5, "sigma": 1.7}

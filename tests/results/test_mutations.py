@@ -15,18 +15,18 @@ from random import Random
 import pytest
 
 from derivations import results
-from derivations.chain import tasks, worker
-from derivations.chain.checker import LINE_SECONDS
-from derivations.chain.outcome import Attempt
-from derivations.chain.search import guide
+from derivations.check import tasks, worker
+from derivations.check.checker import LINE_SECONDS
+from derivations.check.library import Library
+from derivations.check.outcome import Attempt
 from derivations.notation.text import scope_text, text
 from derivations.refute import refute
-from derivations.results.library import Library
+from derivations.search import guide
 from tests.results.mutants import changed_lines, weaker_scopes
 
 EXHAUSTIVE = os.environ.get("DERIVATIONS_MUTANTS") == "all"
 LEAST_SECONDS, TIMES_THE_TRUE_LINE = 0.08, 3
-LIBRARY = Library()
+LIBRARY = Library(results.chains)
 
 
 def kernel_proves(claim, lemmas, seconds):
@@ -92,7 +92,7 @@ def test_no_false_mutant_is_proved(id):
 
 
 def test_dropping_assumptions_makes_false_mutants(sample_book):
-    _, dropped = check_mutants("tosses", Library())
+    _, dropped = check_mutants("tosses", Library(results.chains))
     assert dropped >= 4
 
 
@@ -100,4 +100,4 @@ def test_dropping_assumptions_makes_false_mutants(sample_book):
 def test_a_kernel_that_proved_everything_would_be_caught(sample_book, monkeypatch):
     monkeypatch.setattr(tasks, "attempt", lambda *_: Attempt(b"a theorem"))
     with pytest.raises(AssertionError, match="proved:"):
-        check_mutants("square", Library())
+        check_mutants("square", Library(results.chains))

@@ -9,8 +9,8 @@ from sklearn.gaussian_process.kernels import RBF, DotProduct
 from sklearn.linear_model import BayesianRidge
 
 import derivations
-from derivations.chain.view import ResultView
 from derivations.results.regression import regression_posterior
+from derivations.results.view import ResultView
 
 SIGMA, TAU = 0.7, 1.6
 SCALES = {"sigma": SIGMA, "tau": TAU}

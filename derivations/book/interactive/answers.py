@@ -11,10 +11,10 @@ import numpy as np
 
 from derivations.book.interactive.trees import browser_tree
 from derivations.book.page import PageError
-from derivations.chain.result import Exercise
 from derivations.notation.shapes import shape_of
 from derivations.notation.tree import Expr, Name, free_names
 from derivations.refute import Undefined, Unknown, evaluate, samples
+from derivations.results.result import Exercise
 
 _POINTS, _FEWEST_POINTS, _ATTEMPTS = 14, 2, 120
 # Outside this range, a right answer in another form may lose its digits in the browser's doubles.

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from derivations import results
 from derivations.book.interactive.vocabulary import Text, Vocabulary
 from derivations.book.page import PageError
-from derivations.chain.result import Result
 from derivations.notation.tree import Expr, free_names
+from derivations.results.result import Result
 
 COLOURS = ("prior", "likelihood", "posterior", "data", "accent", "muted", "ink")
 RANDOM_NAMES = ("chance", "noise")

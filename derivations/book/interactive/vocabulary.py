@@ -8,12 +8,11 @@ from fractions import Fraction
 from functools import reduce
 
 from derivations.book.page import PageError
-from derivations.chain.formula import written_out
-from derivations.chain.result import Formula, Result
-from derivations.notation.document import Declaration, Definition, Kind, Scope
+from derivations.notation.document import Declaration, Definition, Kind, Scope, written_out
 from derivations.notation.errors import NotationError
 from derivations.notation.parse import parse_expression
 from derivations.notation.tree import Apply, Call, Expr, Name, Number, free_names, substitute, walk
+from derivations.results.result import Formula, Result
 
 # An expression in the book's notation, a number, or the entries of a vector.
 Text = str | float | Sequence[str | float]

@@ -1,7 +1,7 @@
 """The posterior is the likelihood times the prior, divided by the evidence."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

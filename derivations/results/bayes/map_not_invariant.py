@@ -1,7 +1,7 @@
 """The peak of a density moves when the same unknown is measured on another scale."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

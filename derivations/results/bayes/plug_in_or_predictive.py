@@ -1,7 +1,7 @@
 """A prediction from one best guess leaves out the uncertainty of that guess."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """The mean, the median and the mode are each the best guess under its own kind of loss."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """Updating one observation at a time gives the same posterior as using them all at once."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """What to expect of the next toss, and of the next many, from a coin that is still uncertain."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

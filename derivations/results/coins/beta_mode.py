@@ -1,7 +1,7 @@
 """Where a Beta density is highest, and why the usual formula needs both shapes above 1."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 HUMP = ("alpha > 1", "beta > 1")
 SLOPE = "diff(log(f(theta)), theta)"

@@ -1,7 +1,7 @@
 """The Beta family: where a belief about a coin is centred, how wide it is, and what shapes it can take."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

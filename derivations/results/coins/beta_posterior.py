@@ -1,7 +1,7 @@
 """A Beta prior and a run of tosses give a Beta posterior: add heads to one shape and tails to the other."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 POWERS = "theta^(alpha_n - 1) * (1 - theta)^(beta_n - 1)"
 

@@ -1,7 +1,7 @@
 """How well a prior predicted the tosses, and how that weighs a fair coin against an unknown one."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

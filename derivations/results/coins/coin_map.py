@@ -1,7 +1,7 @@
 """The posterior's peak is the share of heads after some imaginary tosses have been added."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 HUMP = ("alpha_n > 1", "beta_n > 1")
 

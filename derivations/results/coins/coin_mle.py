@@ -1,7 +1,7 @@
 """The share of heads is the chance of heads that makes the tosses most probable."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """The posterior mean is a compromise between prior and data, and the data win in the end."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 VARIANCE_BOUND = "1 / (4 * (alpha + beta + n + 1))"
 

@@ -1,7 +1,7 @@
 """A prior made from the Fisher information is Beta(½, ½), whether one works with the chance or the odds."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """A Dirichlet prior and counts of classes give a Dirichlet posterior: add each count to its own shape."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 POWERS = "Product(theta[k]^(alpha_n[k] - 1), (k, 1, K))"
 DENSITY = "Dirichlet(theta, alpha_n, K)"

@@ -1,7 +1,7 @@
 """Averaging over a Dirichlet posterior adds the prior's shapes to the counts, so nothing is impossible."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 def over_simplex(integrand: str) -> str:

@@ -1,7 +1,7 @@
 """Every update in this chapter is the same one: add up a statistic of the data, and count."""
 
-from derivations.chain.builder import Derivation, Steps, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Steps, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """Waiting times update a Gamma prior just as counts do, and the next wait has a heavy tail."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 DECAY = "r^(a_n - 1) * exp(-b_n * r)"
 POSTERIOR = "GammaPdf(r, a_n, b_n)"

@@ -1,7 +1,7 @@
 """Trying until you succeed leads to the same Beta posterior as a fixed number of tries."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 POWERS = "theta^(alpha_n - 1) * (1 - theta)^(beta_n - 1)"
 POSTERIOR = "BetaPdf(theta, alpha_n, beta_n)"

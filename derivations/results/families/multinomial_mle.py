@@ -1,6 +1,6 @@
 """With any number of classes, the observed frequencies are the chances that make the data most probable."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """A Gamma prior on a rate stays Gamma: add the events to its shape and the exposure to its rate."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 DECAY = "r^(a_n - 1) * exp(-b_n * r)"
 

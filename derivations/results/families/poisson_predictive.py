@@ -1,7 +1,7 @@
 """How probable the counts were, and why the next count is negative binomial and not Poisson."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 POSTERIOR = "GammaPdf(r, a_n, b_n)"
 

@@ -1,7 +1,7 @@
 """The sample's mean and mean squared deviation are the most likely mean and variance of a normal."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 LOG_LIKELIHOOD = "-n / 2 * log(2 * pi * v) - S / (2 * v) - n * (xbar - mu)^2 / (2 * v)"
 

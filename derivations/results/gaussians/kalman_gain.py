@@ -1,7 +1,7 @@
 """The normal update moves the old estimate a fixed share of the way to the data."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

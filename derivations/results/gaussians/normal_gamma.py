@@ -1,7 +1,7 @@
 """With mean and precision both unknown, a normal-Gamma prior gives a normal-Gamma posterior."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 FRONT = "(2 * pi)^(-n / 2) * (b^a / Gamma(a))"
 DECAY = "phi^(a_n - 1) * exp(-b_n * phi)"

@@ -1,7 +1,7 @@
 """With the mean known, an inverse-Gamma prior on the variance gives an inverse-Gamma posterior."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 SHAPE = "v^(-a_n - 1) * exp(-b_n / v)"
 

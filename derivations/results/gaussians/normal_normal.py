@@ -1,7 +1,7 @@
 """A normal prior on a mean gives a normal posterior: precisions add, and they weight the means."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 SQUARES = "n * (xbar - mu)^2 / sigma^2 + (mu - mu0)^2 / sigma0^2"
 BELL = "exp(-(mu - mu_n)^2 / (2 * sigma_n^2))"

@@ -1,7 +1,7 @@
 """The next observation is normal, with the noise's variance plus the posterior's; and the evidence."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

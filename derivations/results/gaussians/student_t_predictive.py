@@ -1,7 +1,7 @@
 """Averaging a normal over an unknown precision gives Student's t, for the mean and for the next value."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 GAMMA = "GammaPdf(phi, a_n, b_n)"
 

@@ -1,6 +1,6 @@
 """On average the most likely variance is too small, by the factor (n − 1)/n."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 def expected(quantity: str) -> str:

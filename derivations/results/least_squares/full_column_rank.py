@@ -1,6 +1,6 @@
 """XᵀX is invertible exactly when the columns of X are independent, and being square is not enough."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """Under Gaussian noise the most likely weights are the least-squares weights."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """The weights with the least sum of squared residuals solve the normal equations."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """The least-squares fit is the shadow of the outputs on the space of the columns."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """Over repeated experiments the least-squares weights are right on average, with covariance σ²(XᵀX)⁻¹."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 def mean(quantity: str) -> str:

@@ -1,7 +1,7 @@
 """When the noise is unequal, each squared residual counts in proportion to its precision."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

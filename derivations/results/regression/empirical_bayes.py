@@ -1,7 +1,7 @@
 """Where the evidence is flat, each variance is a sum of squares over a count; flat is not yet highest."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """The same prediction can be written with covariances between points alone, as a Gaussian process."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 DUAL = "inv(X * X.T + lambda * I(n))"
 

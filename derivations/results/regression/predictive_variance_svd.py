@@ -1,6 +1,6 @@
 """Predictions are sure along the directions that the data cover, and unsure across them."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 INVERSE = "Q * inv(D) * Q.T + (I(d) - Q * Q.T) / lambda"
 

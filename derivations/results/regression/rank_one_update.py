@@ -1,7 +1,7 @@
 """One more observation corrects the mean and shrinks the covariance, with no matrix to invert."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 JOINT = "Normal(y_new, x_new.T * w, sigma^2) * MvNormal(w, m, V)"
 

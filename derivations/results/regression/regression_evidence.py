@@ -1,7 +1,7 @@
 """The density of the outputs, with the weights integrated out, in a form for each shape of data."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 NOISE = "(2 * pi * sigma^2)^(-n / 2)"
 PRIOR = "(2 * pi * tau^2)^(-d / 2)"

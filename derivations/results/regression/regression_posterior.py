@@ -1,7 +1,7 @@
 """Under a normal prior the weights have a normal posterior, centred on the ridge weights."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 BELL = "exp(-(w - w_map).T * inv(V) * (w - w_map) / 2)"
 

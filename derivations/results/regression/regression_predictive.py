@@ -1,7 +1,7 @@
 """A new output is normal, and its variance is the noise's plus our doubt about the curve."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 JOINT = "Normal(y_new, x_new.T * w, sigma^2) * MvNormal(w, m, B)"
 

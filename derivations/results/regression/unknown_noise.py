@@ -1,7 +1,7 @@
 """With the noise unknown too, the posterior is normal-inverse-Gamma and predictions are Student's t."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 WEIGHTS = "MvNormal(w, w_map, v * inv(A))"
 NOISE = "InvGammaPdf(v, a_n, b_n)"

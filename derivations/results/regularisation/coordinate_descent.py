@@ -1,6 +1,6 @@
 """The Lasso is solved one weight at a time, each step a soft threshold."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """The ridge loss is convex, and a short enough step against its gradient always lowers it."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

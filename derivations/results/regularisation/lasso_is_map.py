@@ -1,7 +1,7 @@
 """Under a Laplace prior on the weights, the most probable weights minimise the Lasso loss."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

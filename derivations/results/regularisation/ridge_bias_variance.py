@@ -1,6 +1,6 @@
 """The ridge penalty buys a smaller variance at the price of a bias."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 def mean(quantity: str) -> str:

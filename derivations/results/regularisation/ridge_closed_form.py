@@ -1,6 +1,6 @@
 """With a positive penalty on the squared weights, least squares has exactly one solution for every X."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

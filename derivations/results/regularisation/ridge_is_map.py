@@ -1,7 +1,7 @@
 """Under a normal prior on the weights, the most probable weights are the ridge weights."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """Ridge shrinks the fit along each singular direction, most where the data say least."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

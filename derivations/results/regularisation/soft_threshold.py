@@ -1,6 +1,6 @@
 """With one weight the Lasso has a formula, and it gives exactly zero for a feature that explains little."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

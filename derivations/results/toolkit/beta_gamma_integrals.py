@@ -1,7 +1,7 @@
 """The Beta and Gamma integrals, which normalise most of the priors in this book."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

@@ -1,6 +1,6 @@
 """A quadratic is a square plus a constant, for a number and for a vector alike."""
 
-from derivations.chain.builder import Derivation, Unknown, result
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """A normal prior seen through a linear map and normal noise has a normal marginal and conditional."""
 
-from derivations.chain.builder import Derivation, Unknown, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, Unknown, result
 
 
 @result(

@@ -1,7 +1,7 @@
 """The normal density integrates to 1, and its two parameters are its mean and its variance."""
 
-from derivations.chain.builder import Derivation, result
 from derivations.results import densities
+from derivations.results.builder import Derivation, result
 
 
 @result(

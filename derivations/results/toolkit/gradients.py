@@ -1,6 +1,6 @@
 """The gradients of linear and quadratic functions, and what a gradient says about level curves."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 SQUARED_ERROR = "(y - X * w).T * (y - X * w)"
 

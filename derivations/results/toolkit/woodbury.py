@@ -1,6 +1,6 @@
 """Three identities that trade a d by d matrix for an n by n one, whichever is smaller."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result(

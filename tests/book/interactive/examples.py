@@ -1,7 +1,7 @@
 """Small results and live figures to test the machinery on. Nothing here is proved or published."""
 
-from derivations.chain.builder import result
 from derivations.results import densities
+from derivations.results.builder import result
 
 STATIC = "alt: A line.\ncaption: The static figure.\nplay: Move the controls.\n---\nplt.plot([0, 1])\n---\n"
 

@@ -1,6 +1,6 @@
 """Gamma grows like the factorial."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result("recurrence", title="Gamma's recurrence", order=10)

@@ -1,6 +1,6 @@
 """The square of a sum."""
 
-from derivations.chain.builder import Derivation, result
+from derivations.results.builder import Derivation, result
 
 
 @result("square", title="The square of a sum", order=20, aliases=("binomial square",))

@@ -1,1 +1,0 @@
-"""Declarations, lines and reasons in; verdicts out."""

@@ -1,0 +1,1 @@
+"""Lines in; verdicts and messages out."""

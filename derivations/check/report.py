@@ -1,0 +1,137 @@
+"""Verdicts on lines, chains, files and results, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+PROVED, UNDECIDED, REFUTED, ERROR = "proved", "undecided", "refuted", "error"
+_FROM_BEST_TO_WORST = (PROVED, UNDECIDED, REFUTED, ERROR)
+
+
+def worst(verdicts: Iterable[str]) -> str:
+    return max(verdicts, key=_FROM_BEST_TO_WORST.index, default=PROVED)
+
+
+@dataclass(frozen=True)
+class LineReport:
+    """The verdict on one line.
+
+    `facts` and `uses` are the cited facts and the lemmas on which the kernel's proof rests.
+    `samples` counts the points at which the refuter compared both sides and they agreed.
+    """
+
+    line: int
+    relation: str
+    expression: str
+    verdict: str
+    reason: str = ""
+    counterexample: dict[str, Any] | None = None
+    facts: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    samples: int = 0
+
+    def json(self) -> dict[str, Any]:
+        return {**vars(self), "facts": list(self.facts), "uses": list(self.uses)}
+
+
+@dataclass(frozen=True)
+class ChainReport:
+    name: str
+    lines: tuple[LineReport, ...]
+
+    @property
+    def verdict(self) -> str:
+        return worst(line.verdict for line in self.lines)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(sorted({fact for line in self.lines for fact in line.facts}))
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return tuple(sorted({name for line in self.lines for name in line.uses}))
+
+
+@dataclass(frozen=True)
+class ExerciseReport:
+    """The verdicts on an exercise's chain and, if it has a wrong line, on that line mended."""
+
+    chain: ChainReport
+    mended: LineReport | None = None
+
+    @property
+    def faults(self) -> tuple[LineReport, ...]:
+        """The lines whose verdict is not the one that the exercise needs."""
+        wrong = self.mended.line if self.mended else None
+        faults = [
+            line for line in self.chain.lines if line.verdict != (REFUTED if line.line == wrong else PROVED)
+        ]
+        if self.mended and self.mended.verdict != PROVED:
+            faults.append(self.mended)
+        return tuple(faults)
+
+    @property
+    def verdict(self) -> str:
+        # A slip that is proved makes the exercise's own claim, that the line is wrong, false.
+        return worst(REFUTED if line.verdict == PROVED else line.verdict for line in self.faults)
+
+
+@dataclass(frozen=True)
+class Report:
+    """The verdicts on a file, or on the result whose id is `name`.
+
+    `error` says why it could not be checked, and `place` where: a line and a column, each 0 if unknown.
+    """
+
+    name: str
+    chains: tuple[ChainReport, ...] = ()
+    exercises: tuple[ExerciseReport, ...] = ()
+    error: str = ""
+    place: tuple[int, int] = (0, 0)
+
+    @property
+    def verdict(self) -> str:
+        if self.error:
+            return ERROR
+        return worst([*(chain.verdict for chain in self.chains), *(one.verdict for one in self.exercises)])
+
+    @property
+    def lines(self) -> tuple[LineReport, ...]:
+        """Every line outside the exercises."""
+        return tuple(line for chain in self.chains for line in chain.lines)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(sorted({fact for chain in self.chains for fact in chain.facts}))
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """The lemmas of other results that the proofs rest on, each as `result-id.chain-name`."""
+        names = {name for chain in self.chains for name in chain.uses}
+        return tuple(sorted(name for name in names if "." in name and name.partition(".")[0] != self.name))
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The ids of the results that `uses` names."""
+        return tuple(sorted({name.partition(".")[0] for name in self.uses}))
+
+    def json(self) -> dict[str, Any]:
+        document: dict[str, Any] = {"verdict": self.verdict, "lines": [line.json() for line in self.lines]}
+        if self.error:
+            document["error"] = {"message": self.error, "line": self.place[0], "column": self.place[1]}
+        if self.exercises:
+            document["exercises"] = [
+                {"verdict": one.verdict, "faults": [line.json() for line in one.faults]}
+                for one in self.exercises
+            ]
+        return {**document, "facts": list(self.facts), "uses": list(self.needs)}
+
+    def __str__(self) -> str:
+        from derivations.check.message import describe
+
+        return describe(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))

@@ -1,0 +1,1 @@
+"""SymPy finds an answer. Nothing that it finds is trusted."""

@@ -1,0 +1,322 @@
+"""Expressions as SymPy scalars and as sums of matrix words, over atoms that stand for trees.
+
+Nothing here is trusted, so it takes liberties, such as splitting the logarithm of any product.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+import sympy
+
+from derivations.derive.printing import product_tree, scalar_tree, sum_tree
+from derivations.notation.document import Scope
+from derivations.notation.shapes import shape_of
+from derivations.notation.tree import (
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Number,
+    children,
+    free_names,
+    substitute,
+    with_children,
+)
+
+Scalar = Any  # a SymPy expression; SymPy ships no types
+
+_FUNCTIONS = {"exp": sympy.exp, "sqrt": sympy.sqrt, "abs": sympy.Abs}
+_FORMS = {"vector": "column", "simplex": "column", "matrix": "general", "posdef": "symmetric"}
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A vector or matrix that is not taken apart. `form` is column, general, symmetric or identity."""
+
+    tree: Expr
+    form: str
+    transposed: bool = False
+
+    def transpose(self) -> Factor:
+        return (
+            self if self.form in ("symmetric", "identity") else replace(self, transposed=not self.transposed)
+        )
+
+
+Word = tuple[Factor, ...]
+Matrix = dict[Word, Scalar]
+
+
+def transposed(word: Word) -> Word:
+    return tuple(factor.transpose() for factor in reversed(word))
+
+
+def transpose(value: Matrix | Scalar) -> Matrix | Scalar:
+    return {transposed(word): c for word, c in value.items()} if isinstance(value, dict) else value
+
+
+def scale(c: Scalar, value: Matrix | Scalar) -> Matrix | Scalar:
+    return {word: c * own for word, own in value.items()} if isinstance(value, dict) else c * value
+
+
+def add(first: Matrix | Scalar, second: Matrix | Scalar) -> Matrix | Scalar:
+    """The sum; the scalar 0 stands for a zero of any shape."""
+    if not isinstance(first, dict) and not isinstance(second, dict):
+        return first + second
+    if not isinstance(first, dict) or not isinstance(second, dict):
+        return first if isinstance(first, dict) else second
+    sums = {word: first.get(word, 0) + second.get(word, 0) for word in {**first, **second}}
+    return {word: c for word, c in sums.items() if c != 0} or sympy.Integer(0)
+
+
+def total(values: Iterable[Matrix | Scalar]) -> Matrix | Scalar:
+    return reduce(add, values, sympy.Integer(0))
+
+
+class Algebra:
+    """Translates trees, and remembers what each SymPy symbol stands for.
+
+    Whatever holds one of `variables` is multiplied out and taken out of sums; the rest is left as written.
+    """
+
+    def __init__(self, scope: Scope, variables: Collection[str]) -> None:
+        self.variables = frozenset(variables)
+        self.kinds = {one.name: one.kind for one in scope.declarations}
+        self.bodies = {one.name: one.body for one in scope.definitions if not one.parameters}
+        self.scope = scope
+        self.trees: dict[Scalar, Expr] = {}
+        self.words: dict[Scalar, Word] = {}
+        self._symbols: dict[Expr, Scalar] = {}
+
+    def read(self, tree: Expr) -> Any:
+        """A `Scalar` or a `Matrix`, as the tree's shape has it."""
+        match tree:
+            case Number(number):
+                return sympy.Rational(number.numerator, number.denominator)
+            case Name(name):
+                return self._leaf(tree, self._form_of_name(name))
+            case Apply("pi"):
+                return sympy.pi
+            case Apply("+", (left, right)):
+                return add(self.read(left), self.read(right))
+            case Apply("-", (left, right)):
+                return add(self.read(left), scale(-1, self.read(right)))
+            case Apply("neg", (inner,)):
+                return scale(-1, self.read(inner))
+            case Apply("*", (left, right)):
+                return self.multiply(self.read(left), self.read(right))
+            case Apply("/", (left, right)):
+                return scale(1 / self.read(right), self.read(left))
+            case Apply("^", (base, exponent)):
+                return self._power(tree, self.read(base), self.read(exponent))
+            case Apply("T", (inner,)):
+                return transpose(self.read(inner))
+            case Apply("inv", (inner,)):
+                return self.inverse(self.read(inner))
+            case Apply("det", (inner,)):
+                return self._determinant(tree, self.read(inner))
+            case Apply("log", (inner,)):
+                return self.logarithm(inner)
+            case Apply("index", (vector, index)):
+                return total(c * self._entry(word, index) for word, c in self.read(vector).items())
+            case Apply(op, (inner,)) if op in _FUNCTIONS:
+                return _FUNCTIONS[op](self.read(inner))
+            case Bind("Sum", index, body, bounds):
+                return self.summed(self.read(body), index, bounds)
+            case Apply("diff", (inner, Name(name))) if self._is_explicit(value := self.read(inner), name):
+                return sympy.diff(value, self.atom(Name(name)))
+            case Bind("at", name, body, (point,)) if self._is_explicit(value := self.read(body), name):
+                return value.subs(self.atom(Name(name)), self.read(point))
+            case Apply("I"):
+                return self._leaf(tree, "identity")
+            case Apply("diag"):
+                return self._leaf(tree, "symmetric")
+            case Apply("ones" | "unit" | "row" | "column") | Bind("Vector"):
+                return self._leaf(tree, "column")
+        return self.atom(tree)
+
+    def write(self, value: Matrix | Scalar) -> Expr:
+        if not isinstance(value, dict):
+            return scalar_tree(value, self.trees)
+        return sum_tree(
+            [scalar_tree(c, self.trees, _word_tree(word)) for word, c in value.items()], keep_order=True
+        )
+
+    def atom(self, tree: Expr) -> Scalar:
+        key = _with_standard_bound_names(tree)
+        if key not in self._symbols:
+            kind = self.kinds.get(tree.name) if isinstance(tree, Name) else None
+            sign = "positive" if kind and kind.entries in ("positive", "probability", "size") else "real"
+            self._symbols[key] = sympy.Symbol(f"atom{len(self._symbols)}", **{sign: True})
+            self.trees[self._symbols[key]] = tree
+        return self._symbols[key]
+
+    def holding(self, value: Scalar, names: Collection[str]) -> set[Scalar]:
+        """The atoms of a scalar in which any of these names is free."""
+        return {atom for atom in value.free_symbols if not free_names(self.trees[atom]).isdisjoint(names)}
+
+    def multiply(self, left: Matrix | Scalar, right: Matrix | Scalar) -> Matrix | Scalar:
+        if not isinstance(left, dict):
+            return scale(left, right)
+        if not isinstance(right, dict):
+            return scale(right, left)
+        return total(scale(a * b, self._word(u + v)) for u, a in left.items() for v, b in right.items())
+
+    def inverse(self, value: Matrix | Scalar) -> Matrix | Scalar:
+        if not isinstance(value, dict):
+            return 1 / value
+        if len(value) > 1:
+            common = reduce(
+                sympy.gcd,
+                [c.as_independent(*self.holding(c, self.variables), as_Add=False)[1] for c in value.values()],
+            )
+            value, outside = scale(1 / common, value), 1 / common
+        else:
+            [(word, c)] = value.items()
+            value, outside = {word: sympy.Integer(1)}, 1 / c
+            match word:
+                case (Factor(form="identity"),):
+                    return scale(outside, value)
+                case (Factor(Apply("inv", (inner,)), transposed=False),):
+                    return scale(outside, self.read(inner))
+        form = "symmetric" if transpose(value) == value else "general"
+        return {(Factor(Apply("inv", (self.write(value),)), form),): outside}
+
+    def logarithm(self, tree: Expr) -> Scalar:
+        match tree:
+            case Apply("*" | "/" as op, (left, right)) if not isinstance(self.read(left), dict):
+                return self.logarithm(left) + (1 if op == "*" else -1) * self.logarithm(right)
+            case Apply("^", (base, exponent)):
+                return self.read(exponent) * self.logarithm(base)
+            case Apply("sqrt", (inner,)):
+                return self.logarithm(inner) / 2
+            case Apply("exp", (inner,)):
+                return self.read(inner)
+            case Bind("Product", index, body, bounds):
+                return self.summed(self.logarithm(body), index, bounds)
+        value = self.read(tree)
+        if value.is_Add and self.holding(sympy.denom(sympy.together(value)), self.variables):
+            # SymPy writes a factor as θ - 1 where a density has 1 - θ; the signs cancel.
+            powers = sympy.factor(value).as_powers_dict().items()
+            return total(k * sympy.log(-base if base.as_coeff_Add()[0] < 0 else base) for base, k in powers)
+        return sympy.expand_log(sympy.log(value), force=True)
+
+    def summed(
+        self, value: Matrix | Scalar, index: str, bounds: tuple[Expr, ...], open_powers: bool = False
+    ) -> Matrix | Scalar:
+        """The sum over an index, with every factor that is free of it taken outside."""
+        terms = []
+        for word, coefficient in value.items() if isinstance(value, dict) else [((), value)]:
+            for varying, rest in collect(coefficient, self.holding(coefficient, self.variables)).items():
+                product = varying * rest
+                for inside, outside in collect(product, self.holding(product, [index]), open_powers).items():
+                    terms.append(scale(outside, self._sum(inside, word, index, bounds)))
+        return total(terms)
+
+    def _sum(self, c: Scalar, word: Word, index: str, bounds: tuple[Expr, ...]) -> Matrix | Scalar:
+        """The sum of c times a word, which may be empty."""
+        if any(index in free_names(factor.tree) for factor in word):
+            form = "column" if word[-1].form == "column" and not word[-1].transposed else "general"
+            whole = Bind("Sum", index, self.write({word: c}), bounds)
+            return self._leaf(whole, "symmetric" if transposed(word) == word else form)
+        count = self.read(bounds[1]) - self.read(bounds[0]) + 1
+        scalar = count if c == 1 else self.atom(Bind("Sum", index, self.write(c), bounds))
+        return {word: scalar} if word else scalar
+
+    def _is_explicit(self, value: Matrix | Scalar, name: str) -> bool:
+        """Whether this is a scalar in which SymPy sees the name wherever it stands."""
+        return not isinstance(value, dict) and self.holding(value, [name]) <= {self.atom(Name(name))}
+
+    def _form_of_name(self, name: str) -> str:
+        if name in self.kinds:
+            return _FORMS.get(self.kinds[name].form, self.kinds[name].form)
+        value = self.read(self.scope.unfold(self.bodies[name])) if name in self.bodies else None
+        if not isinstance(value, dict):
+            return "scalar"
+        last = next(iter(value))[-1]
+        if last.form == "column" and not last.transposed:
+            return "column"
+        return "symmetric" if transpose(value) == value else "general"
+
+    def _leaf(self, tree: Expr, form: str) -> Matrix | Scalar:
+        return self.atom(tree) if form == "scalar" else {(Factor(tree, form),): sympy.Integer(1)}
+
+    def _word(self, word: Word) -> Matrix | Scalar:
+        """A product of factors, in which each run from a row to the next column is a scalar."""
+        word = tuple(factor for factor in word if factor.form != "identity") or word[:1]
+        start = None
+        for end, factor in enumerate(word):
+            if factor.form == "column" and factor.transposed:
+                start = end
+            elif factor.form == "column" and start is not None:
+                run, rest = word[start : end + 1], word[:start] + word[end + 1 :]
+                run = min(run, transposed(run), key=repr)
+                atom = self.atom(_word_tree(run))
+                self.words[atom] = run
+                return scale(atom, self._word(rest)) if rest else atom
+        return {word: sympy.Integer(1)}
+
+    def _power(self, tree: Expr, base: Matrix | Scalar, exponent: Scalar) -> Matrix | Scalar:
+        if not isinstance(base, dict):
+            return base**exponent
+        if not exponent.is_Integer or exponent == 0:
+            return self._leaf(tree, "general")
+        return reduce(self.multiply, [base if exponent > 0 else self.inverse(base)] * abs(int(exponent)))
+
+    def _determinant(self, tree: Expr, value: Matrix | Scalar) -> Scalar:
+        if not isinstance(value, dict):
+            return value
+        if len(value) > 1:
+            return self.atom(tree)
+        [(word, c)] = value.items()
+        size = self.read(shape_of(_word_tree(word), self.scope).rows)
+        rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (_word_tree(word),)))
+        return c**size * rest
+
+    def _entry(self, word: Word, index: Expr) -> Scalar:
+        match word:
+            case (Factor(Apply("ones")),):
+                return sympy.Integer(1)
+            case (Factor(Bind("Vector", bound, body, (Number(first), _))),) if first == 1:
+                return self.read(substitute(body, {bound: index}))
+            case (Factor(matrix, "general" | "symmetric", flipped), _, *_):
+                line = Factor(Apply("column" if flipped else "row", (matrix, index)), "column", True)
+                return self._word((line, *word[1:]))
+        return self.atom(Apply("index", (_word_tree(word), index)))
+
+
+def collect(value: Scalar, atoms: set[Scalar], open_powers: bool = True) -> dict[Scalar, Scalar]:
+    """A scalar as a sum of terms: the part of each that holds the atoms, and its coefficient."""
+    one = sympy.Integer(1)
+    if value.free_symbols.isdisjoint(atoms):
+        return {one: value}
+    terms: dict[Scalar, Scalar] = {}
+    if value.is_Add:
+        pairs = [pair for term in value.args for pair in collect(term, atoms, open_powers).items()]
+    elif value.is_Mul or (
+        open_powers and value.is_Pow and value.base.is_Add and value.exp.is_Integer and value.exp > 0
+    ):
+        pairs = [(one, one)]
+        for factor in value.args if value.is_Mul else [value.base] * int(value.exp):
+            parts = collect(factor, atoms, open_powers).items()
+            pairs = [(u * v, a * b) for u, a in pairs for v, b in parts]
+    else:
+        pairs = [(value, one)]
+    for part, coefficient in pairs:
+        terms[part] = terms.get(part, 0) + coefficient
+    return {part: c for part, c in terms.items() if c != 0}
+
+
+def _word_tree(word: Word) -> Expr:
+    return product_tree([Apply("T", (one.tree,)) if one.transposed else one.tree for one in word])
+
+
+def _with_standard_bound_names(tree: Expr, depth: int = 0) -> Expr:
+    if isinstance(tree, Bind):
+        name = f"#{depth}"
+        tree = Bind(tree.op, name, substitute(tree.body, {tree.variable: Name(name)}), tree.args)
+    return with_children(tree, tuple(_with_standard_bound_names(part, depth + 1) for part in children(tree)))

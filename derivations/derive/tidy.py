@@ -1,0 +1,120 @@
+"""Writes what was found as briefly as it can, in the names that the result has defined."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+import sympy
+
+from derivations.derive.algebra import Algebra, Matrix, Scalar, scale
+from derivations.derive.features import ENTRY
+from derivations.derive.printing import size
+from derivations.notation.document import written_out
+from derivations.notation.tree import Apply, Bind, Expr, Name, free_names, substitute, walk
+
+
+class Tidier:
+    """Knows the abbreviations among `names`, and which sum each of them can stand in for."""
+
+    def __init__(self, algebra: Algebra, names: Collection[str]) -> None:
+        self.algebra = algebra
+        self.scalars: list[tuple[Scalar, Scalar]] = []
+        self.matrices: list[tuple[Matrix, Matrix]] = []
+        self.sums: dict[Scalar, Scalar] = {}
+        for name in names:
+            body = written_out(algebra.bodies[name], algebra.scope, names)
+            short, long = algebra.read(Name(name)), algebra.read(body)
+            if isinstance(body, Bind) and body.op == "Vector":
+                entry = substitute(body.body, {body.variable: Name(ENTRY)})
+                self._learn_sum(algebra.atom(Apply("index", (Name(name), Name(ENTRY)))), algebra.read(entry))
+            if isinstance(long, dict):
+                self.matrices.append((short, long))
+            elif not long.is_number:
+                self.scalars.append((short, long))
+                self._learn_sum(short, long)
+                self._learn_sum(short, self._opened(long))
+
+    def scalar(self, value: Scalar) -> Scalar:
+        folded = (self._without_sums(form) for form in (value, self._opened(value)))
+        forms = [value, *(form for one in dict.fromkeys(folded) for form in self._forms(one))]
+        return min(forms, key=self._cost)
+
+    def matrix(self, value: Matrix) -> Matrix:
+        for short, long in self.matrices:
+            if (
+                long.keys() == value.keys()
+                and len(ratios := {sympy.cancel(value[w] / long[w]) for w in long}) == 1
+            ):
+                value = scale(ratios.pop(), short)
+                break
+        return {word: self.scalar(c) for word, c in value.items()}
+
+    def quotient(self, left: Matrix, right: Matrix | None = None) -> Expr:
+        """The inverse of `left`, times `right`, with both scaled so as to be shortest."""
+        algebra = self.algebra
+        trees = []
+        for common in dict.fromkeys(
+            [sympy.Integer(1), *left.values(), *(c.as_coeff_Mul()[0] for c in left.values())]
+        ):
+            inverse = algebra.inverse(self.matrix(scale(1 / common, left)))
+            if right is None:
+                trees.append(algebra.write(self.matrix(scale(1 / common, inverse))))
+                continue
+            scaled = self.matrix(scale(1 / common, right))
+            trees.append(algebra.write(self.matrix(algebra.multiply(inverse, scaled))))
+            if len(scaled) > 1:
+                trees.append(Apply("*", (algebra.write(inverse), algebra.write(scaled))))
+        return min(trees, key=size)
+
+    def _cost(self, value: Scalar) -> tuple[int, int]:
+        """The size and, to settle a tie, how many names are subtracted."""
+        tree = self.algebra.write(value)
+        minus = [node.args[-1] for node in walk(tree) if isinstance(node, Apply) and node.op in ("-", "neg")]
+        return size(tree), sum(len(free_names(part)) for part in minus)
+
+    def _forms(self, value: Scalar) -> Iterator[Scalar]:
+        expanded = sympy.expand(value)
+        forms = [value, expanded, sympy.factor_terms(expanded), sympy.factor(value)]
+        above, below = sympy.fraction(sympy.together(value))
+        forms += [sympy.expand(sign * above) / sympy.expand(sign * below) for sign in (1, -1)]
+        if value != 0:
+            forms.append(1 / sympy.expand(1 / sympy.together(value)))
+        if (
+            any(power.exp == sympy.S.Half for power in value.atoms(sympy.Pow))
+            and not value.could_extract_minus_sign()
+        ):
+            forms.append(sympy.Pow(value**2, sympy.S.Half, evaluate=False))
+        for atom in sorted(value.free_symbols, key=str):
+            if expanded.is_Add and not (rest := sympy.expand(expanded / atom)).has(atom):
+                forms.append(atom * rest)
+        for form in dict.fromkeys(forms):
+            yield form
+            for short, long in self.scalars:
+                if long.free_symbols <= form.free_symbols:
+                    yield form.subs(long, short)
+
+    def _sums_in(self, value: Scalar) -> dict[Scalar, Bind]:
+        trees = {atom: self.algebra.trees[atom] for atom in sorted(value.free_symbols, key=str)}
+        return {atom: tree for atom, tree in trees.items() if isinstance(tree, Bind) and tree.op == "Sum"}
+
+    def _opened(self, value: Scalar) -> Scalar:
+        """With the powers inside its sums multiplied out."""
+        algebra = self.algebra
+        return value.xreplace(
+            {
+                atom: algebra.summed(algebra.read(tree.body), tree.variable, tree.args, open_powers=True)
+                for atom, tree in self._sums_in(value).items()
+            }
+        )
+
+    def _learn_sum(self, short: Scalar, long: Scalar) -> None:
+        if sums := self._sums_in(long):
+            largest = max(sums, key=lambda atom: size(sums[atom]))
+            slope = sympy.diff(long, largest)
+            if largest not in self.sums and slope != 0 and not slope.has(largest):
+                self.sums[largest] = (short - long.subs(largest, 0)) / slope
+
+    def _without_sums(self, value: Scalar) -> Scalar:
+        for _ in self.sums:
+            value = value.xreplace(self.sums)
+        return value

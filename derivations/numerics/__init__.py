@@ -1,1 +1,0 @@
-"""Stable forms of the results, and the reading of a user's table."""

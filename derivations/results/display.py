@@ -1,0 +1,117 @@
+"""A result written out in full: as plain text, as LaTeX, as Markdown for a notebook, and as data."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Any
+
+from derivations.check.report import Report
+from derivations.notation.latex import chain_latex, declaration_latex, definition_latex, latex
+from derivations.notation.text import definition_text, kind_text, relation_text, text
+from derivations.results.result import Result
+
+
+def as_text(result: Result) -> str:
+    lines = [f"{result.title} ({result.id})", result.description, ""]
+    for statement, _, meaning in _statements(result):
+        lines.append(f"{statement}   # {meaning}" if meaning else statement)
+    for lemma in result.lemmas:
+        lines += ["", f"{lemma.name}: {lemma.statement}"]
+        lines += [f"  suppose {text(one)}" for one in lemma.chain.suppositions]
+        lines.append(f"     {text(lemma.chain.start)}")
+        for line in lemma.chain.lines:
+            lines.append(
+                f"{line.number:4}   {relation_text(line.relation, line.variable)} {text(line.expression)}"
+            )
+            cited = f" (by {', '.join(one.name for one in line.by)})" if line.by else ""
+            lines += textwrap.wrap(line.why + cited, 100, initial_indent=" " * 11, subsequent_indent=" " * 11)
+    if result.formulas:
+        lines += ["", "eval gives:"]
+        lines += [
+            f"  {one.name}({', '.join(one.inputs)}) = {text(one.expression)}" for one in result.formulas
+        ]
+    return "\n".join(lines)
+
+
+def as_latex(result: Result) -> str:
+    statements = " \\\\\n".join(f"  {tex}" for _, tex, _ in _statements(result))
+    blocks = [f"% {result.title}\n\\begin{{gather*}}\n{statements}\n\\end{{gather*}}"]
+    for lemma in result.lemmas:
+        supposed = [f"Suppose ${latex(one, result.scope)}$.\n" for one in lemma.chain.suppositions]
+        statement = " ".join(lemma.statement.split())
+        blocks.append(f"% {lemma.name}: {statement}\n{''.join(supposed)}{chain_latex(lemma.chain)}")
+    return "\n\n".join(blocks)
+
+
+def as_markdown(result: Result) -> str:
+    statements = [
+        f"- ${tex}$" + (f": {meaning}" if meaning else "") for _, tex, meaning in _statements(result)
+    ]
+    blocks = [f"**{result.title}.** {result.description}", "\n".join(statements)]
+    for lemma in result.lemmas:
+        supposed = [f" Suppose ${latex(one, result.scope)}$." for one in lemma.chain.suppositions]
+        steps = chain_latex(lemma.chain).replace("{align*}", "{aligned}")
+        blocks += [lemma.statement + "".join(supposed), f"$$\n{steps}\n$$"]
+    return "\n\n".join(blocks)
+
+
+def as_json(result: Result, report: Report) -> dict[str, Any]:
+    steps = [(lemma.name, line) for lemma in result.lemmas for line in lemma.chain.lines]
+    declared = [f"{one.name}: {kind_text(one.kind)}" for one in result.scope.declarations]
+    return {
+        "id": result.id,
+        "title": result.title,
+        "chapter": result.chapter,
+        "verdict": report.verdict,
+        "assumptions": [*declared, *map(text, result.scope.givens)],
+        "definitions": [definition_text(one) for one in result.scope.definitions],
+        "chains": [
+            {
+                "name": lemma.name,
+                "statement": lemma.statement,
+                "suppositions": [text(one) for one in lemma.chain.suppositions],
+                "start": text(lemma.chain.start),
+            }
+            for lemma in result.lemmas
+        ],
+        "lines": [
+            {**checked.json(), "chain": chain, "why": line.why}
+            for (chain, line), checked in zip(steps, report.lines, strict=True)
+        ],
+        "formulas": [
+            {"name": one.name, "inputs": one.inputs, "expression": text(one.expression)}
+            for one in result.formulas
+        ],
+        "facts": report.facts,
+        "uses": report.needs,
+        "lemmas": report.uses,
+    }
+
+
+def _statements(result: Result) -> list[tuple[str, str, str]]:
+    """Each declaration, definition and assumption: as text, as LaTeX, and its meaning."""
+    scope = result.scope
+    meanings = {symbol.name: symbol.meaning for symbol in result.symbols}
+    found = {symbol.name: " (found by SymPy)" for symbol in result.symbols if symbol.origin == "found"}
+    return [
+        *(
+            (
+                f"let {one.name}: {kind_text(one.kind)}",
+                declaration_latex([one.name], one.kind, scope),
+                meanings[one.name],
+            )
+            for one in scope.declarations
+        ),
+        *(
+            (
+                f"define {definition_text(one)}",
+                definition_latex(one, scope),
+                meanings[one.name] + found.get(one.name, ""),
+            )
+            for one in scope.definitions
+        ),
+        *(
+            (f"given {text(one.condition)}", latex(one.condition, scope), one.meaning)
+            for one in result.assumptions
+        ),
+    ]

@@ -1,0 +1,167 @@
+"""The answers to the kernel's questions, and the order in which strategies are tried."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+
+from derivations.kernel.algebra import Scalar, Unproved
+from derivations.kernel.context import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Context,
+    Signs,
+)
+from derivations.search import (
+    cases,
+    equations,
+    forms,
+    guide,
+    integrals,
+    logarithms,
+    polynomials,
+    series,
+    summed,
+)
+
+Strategy = Callable[[Context, Scalar, Signs], object]  # returns True if no other strategy is worth trying
+
+MOST_WORK = 4000  # terms in all the values whose signs one proof asks for, and strategies tried
+DEPTHS = (1, 2, 3, 5, 9)
+MOST_CASES = 40
+
+_FOR_ZERO: tuple[Strategy, ...] = (
+    polynomials.with_long_powers,
+    equations.with_inverses,
+    equations.with_determinants,
+    equations.with_entries,
+    summed.regrouped,
+    summed.interchanged,
+    cases.split,
+    summed.merged,
+    polynomials.from_equations,
+    equations.with_lengths,
+    summed.by_induction,
+)
+_FOR_NONZERO: tuple[Strategy, ...] = (
+    polynomials.nearby,
+    polynomials.by_factors,
+    polynomials.either_sign,
+    equations.with_inverses,
+    equations.with_determinants,
+)
+_FOR_POSITIVE: tuple[Strategy, ...] = (
+    polynomials.nearby,
+    polynomials.by_factors,
+    cases.split,
+    polynomials.square_completed,
+    summed.jensen,
+    summed.merged,
+    logarithms.two_sided,
+    logarithms.by_tangents,
+    forms.as_one_form,
+    forms.larger_inverse,
+    forms.square_completed,
+    forms.cauchy_schwarz,
+    summed.cauchy_schwarz,
+    summed.one_term,
+    equations.with_inverses,
+    equations.with_determinants,
+    equations.with_entries,
+    cases.least_whole,
+)
+
+
+# How deeply a strategy may nest within itself; once, for those not listed.
+_MOST_ACTIVE: dict[Strategy, int] = {
+    cases.split: 6,
+    polynomials.nearby: 3,
+    polynomials.by_factors: 6,
+    polynomials.square_completed: 3,
+    polynomials.either_sign: 2,
+    polynomials.from_equations: 6,
+    logarithms.by_tangents: 3,
+    logarithms.two_sided: 2,
+    forms.cauchy_schwarz: 2,
+    summed.merged: 2,
+    summed.regrouped: 2,
+    equations.with_inverses: 3,
+    equations.with_determinants: 2,
+    equations.with_entries: 3,
+}
+
+
+class Search:
+    """One proof's search, with its budget."""
+
+    decompose = staticmethod(forms.decompose)
+    unknown = staticmethod(equations.unknown)
+    leading = staticmethod(equations.leading)
+    multipliers = staticmethod(equations.multipliers)
+    sum_move = staticmethod(series.move)
+    last_before_change = staticmethod(series.last_before_change)
+    integral_move = staticmethod(integrals.move)
+    seam = staticmethod(integrals.seam)
+    gaussians = staticmethod(integrals.gaussians)
+    dirichlets = staticmethod(integrals.dirichlets)
+
+    def __init__(self) -> None:
+        self.work = self.cases = 0
+        self.room: int | None = None  # how much deeper the search for an inequality may go
+        self.active = Counter[Strategy]()
+
+    def settle(self, ctx: Context, value: Scalar, wanted: Signs | None) -> None:
+        if wanted in (NEGATIVE, NONPOSITIVE):
+            value, wanted = -value, POSITIVE if wanted == NEGATIVE else NONNEGATIVE
+        if wanted is None or wanted == NIL:
+            hopeless = wanted and guide.signs_seen(ctx, value) - wanted
+            return None if hopeless else self._ask(ctx, value, wanted, 1)
+        # Most subgoals are false, so try every short proof before any long one.
+        if len(ctx.sign(value)) == 1 or ctx.evident(value) <= wanted or guide.signs_seen(ctx, value) - wanted:
+            return
+        room = self.room
+        try:
+            for depth in DEPTHS if room is None else (room,):
+                self.room = depth - 1
+                self._ask(ctx, value, wanted, depth)
+                if ctx.evident(value) <= wanted:
+                    break
+        finally:
+            self.room = room
+
+    def _ask(self, ctx: Context, value: Scalar, wanted: Signs | None, depth: int) -> None:
+        key = ("asked", value if wanted else value.primitive[1], wanted)
+        if ctx.memo.get(key, 0) >= depth or self.work > MOST_WORK:
+            return
+        ctx.memo[key] = depth
+        self.work += len(value.terms)
+        if wanted is None:
+            with suppress(Unproved):
+                polynomials.quickly(ctx, value)
+        else:
+            self._thoroughly(ctx, value, wanted)
+
+    def _thoroughly(self, ctx: Context, value: Scalar, wanted: Signs) -> None:
+        for strategy in {NIL: _FOR_ZERO, NONZERO: _FOR_NONZERO}.get(wanted, _FOR_POSITIVE):
+            signs = ctx.evident(value)
+            if signs <= wanted or not signs & wanted or self.work > MOST_WORK:
+                return
+            if self.active[strategy] >= _MOST_ACTIVE.get(strategy, 1):
+                continue
+            self.work += 1
+            self.active[strategy] += 1
+            try:
+                with suppress(Unproved):
+                    if strategy(ctx, value, wanted) is True:
+                        return
+            finally:
+                self.active[strategy] -= 1
+
+    def question(self, ctx: Context, failure: Unproved) -> Scalar | None:
+        self.cases += 1
+        return cases.behind(ctx, failure) if self.cases <= MOST_CASES else None

@@ -1,0 +1,69 @@
+"""Proving one claim: with its citations, then with the lemmas that came before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from derivations import kernel
+from derivations.kernel import Impossible, Theorem, Unproved
+from derivations.notation.document import Citation, Claim
+from derivations.notation.errors import NotationError, ShapeMismatch
+from derivations.notation.shapes import shape_of
+from derivations.notation.tree import Name
+from derivations.search.advisor import Search
+from derivations.search.leftover import as_tree
+
+Hint = tuple[Theorem, Citation]
+
+
+def prove(claim: Claim, lemmas: Sequence[Theorem] = (), hints: Sequence[Hint] = ()) -> Theorem:
+    """The kernel's theorem for this claim. Raises `Unproved` with what was left over."""
+    cited = [(lemma, _with_sizes(claim, lemma, citation)) for lemma, citation in hints]
+    try:
+        return _attempt(claim, cited, outright=False)
+    except Impossible:
+        raise
+    except Unproved as failure:
+        # A lemma under suppositions of its own is used only where it is cited.
+        shared = (lemma for lemma in lemmas if set(lemma.claim.scope.givens) <= set(claim.scope.givens))
+        earlier = [(lemma, Citation(lemma.name)) for lemma in shared]
+        further = [(cited, True)] * bool(cited) + [(cited + earlier, False), (cited + earlier, True)] * bool(
+            earlier
+        )
+        for chosen, outright in further:
+            with suppress(Unproved):
+                return _sparing(claim, chosen, outright)
+        leftover = failure.leftover or (None if failure.question is None else as_tree(failure.question))
+        raise Unproved(failure.reason, leftover=leftover) from None
+
+
+def _attempt(claim: Claim, hints: Sequence[Hint], outright: bool) -> Theorem:
+    try:
+        return kernel.prove(claim, Search(), hints, outright)
+    except RecursionError:
+        raise Unproved("the search for a proof went too deep") from None
+
+
+def _sparing(claim: Claim, hints: list[Hint], outright: bool) -> Theorem:
+    """A proof that takes no lemma it can do without."""
+    theorem = _attempt(claim, hints, outright)
+    hints = [hint for hint in hints if hint[0].name in theorem.uses]
+    for spare in list(hints) if len(hints) > 1 else ():
+        fewer = [hint for hint in hints if hint is not spare]
+        with suppress(Unproved):
+            theorem, hints = _attempt(claim, fewer, outright), fewer
+    return theorem
+
+
+def _with_sizes(claim: Claim, lemma: Theorem, citation: Citation) -> Citation:
+    """Read a lemma's sizes off the vectors and matrices that are put into it."""
+    values = dict(citation.values)
+    for declaration in lemma.claim.scope.declarations:
+        with suppress(NotationError, ShapeMismatch, KeyError):
+            if declaration.kind.sizes:
+                shape = shape_of(values.get(declaration.name, Name(declaration.name)), claim.scope)
+                for size, actual in zip(declaration.kind.sizes, (shape.rows, shape.columns), strict=False):
+                    if isinstance(size, Name):
+                        values.setdefault(size.name, actual)
+    return Citation(citation.name, tuple(values.items()))

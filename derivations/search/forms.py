@@ -1,0 +1,186 @@
+"""Quadratic forms: finding the squares in a matrix, or in a function of a vector."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import combinations
+
+from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved
+from derivations.kernel.context import NIL, NONNEGATIVE, POSITIVE, Context, Signs
+from derivations.kernel.derivatives import gradient
+from derivations.kernel.identities import no_length
+from derivations.kernel.inequalities import combination, squares
+from derivations.kernel.inverses import determinant, inverse, is_semidefinite
+from derivations.kernel.matrices import SINGLE, Matrix, Word, flip, shape
+from derivations.kernel.words import multiply
+from derivations.search.cases import in_each_case
+from derivations.search.knowledge import in_scope, sandwiches, written_squares
+from derivations.search.polynomials import add_up
+
+Square = tuple[Scalar, Matrix, Matrix]
+
+
+def decompose(ctx: Context, matrix: Matrix) -> None:
+    """Write the matrix as Σ c BᵀPB: by its words alone, or after taking out the squares that were written."""
+    if ("decomposed", matrix) in ctx.memo or matrix.shape[0] != matrix.shape[1]:
+        return
+    ctx.memo["decomposed", matrix] = True
+    with suppress(Unproved):
+        squares(ctx, _word_by_word(matrix))
+        return
+    with suppress(Unproved):  # a multiple of a projection is a multiple of its own square
+        word = min(matrix.terms, key=len)
+        square = multiply(ctx, matrix.flipped, matrix)
+        if word in square.terms and square * (c := matrix.terms[word] / square.terms[word]) == matrix:
+            squares(ctx, [(c, matrix, Matrix.identity(matrix.size))])
+            return
+    taken, rest = list[Square](), matrix
+    for b, p in written_squares(ctx):
+        with suppress(Unproved):
+            if b.shape[1] == matrix.size and in_scope(ctx, b) and (square := multiply(ctx, b.flipped, p, b)):
+                word = max(square.terms, key=lambda word: (len(word), word))
+                if square.terms.keys() <= rest.terms.keys() and is_semidefinite(ctx, p):
+                    c = rest.terms[word] * ctx.reciprocal(square.terms[word])
+                    taken, rest = [*taken, (c, b, p)], rest - square * c
+    with suppress(Unproved):
+        if taken:
+            squares(ctx, taken + _word_by_word(rest))
+
+
+def _word_by_word(matrix: Matrix) -> list[Square]:
+    identity = Matrix.identity(matrix.size)
+    diagonal = Matrix(
+        matrix.shape, {w: c for w, c in matrix.terms.items() if all(x.kind == "diag" for x in w)}
+    )
+    terms = [(ONE, identity, diagonal)] if diagonal else []
+    for word, c in matrix.terms.items():
+        if word not in diagonal.terms:
+            whole = Matrix.word(*word)
+            terms.append((c, *next(sandwiches(word), (identity, whole))))
+    return terms
+
+
+def quadratic(ctx: Context, value: Scalar, w: Matrix) -> tuple[Matrix, Matrix]:
+    """(A, b) with value = wᵀAw/2 + bᵀw + a constant, if it has that form."""
+    (atom,) = w.variables
+    slope = gradient(ctx, lambda at, x: at.rebuild(Matrix.of(value), {atom: x}), w)
+    curvature = gradient(ctx, lambda at, x: at.rebuild(slope, {atom: x}), w)
+    if atom in curvature.variables:
+        raise Unproved("this is not a quadratic")
+    return curvature, ctx.rebuild(slope, {atom: w * 0})
+
+
+def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """wᵀAw/2 + bᵀw = (w + A⁻¹b)ᵀA(w + A⁻¹b)/2 + a constant, for a positive definite A."""
+    atoms = [
+        *(atom for atom in value.atoms if atom.kind != "dot"),
+        *(a for f in value.divisors for a in f.atoms),
+    ]
+    curved = frozenset[Atom]().union(*(atom.variables for atom in atoms))
+    columns = [v for v in sorted(value.variables - curved) if v.kind == "letter" and shape(v)[1] == SINGLE]
+    squared = [v for v in columns if _degree(value, v) == 2]
+    for letter in sorted(squared, key=lambda v: sum(v in atom.variables for atom in value.atoms))[:3]:
+        with suppress(Unproved):
+            w = Matrix.word(letter)
+            a, b = quadratic(ctx, value, w)
+            for offset in _offsets(ctx, a, b, w, columns) if a and is_semidefinite(ctx, a) else ():
+                square = squares(ctx, [(ONE / 2, w + offset, a)]).scalar
+                rest = value - square
+                if ctx.holds(rest, NONNEGATIVE if ctx.evident(square) <= POSITIVE else wanted):
+                    add_up(ctx, square, rest)
+                    return
+
+
+def _offsets(ctx: Context, a: Matrix, b: Matrix, w: Matrix, columns: list[Atom]) -> list[Matrix]:
+    """Solutions m of Am = b: by the inverse or, without one, among the claim's own vectors."""
+    if not b:
+        return [b]
+    if ctx.sign(determinant(ctx, a)) <= POSITIVE:
+        return [multiply(ctx, inverse(ctx, a), b)]
+    others = (Matrix.word(v) * sign for v in columns for sign in (1, -1) if shape(v) == w.shape)
+    return [m for m in others if multiply(ctx, a, m) == b]
+
+
+def _degree(value: Scalar, letter: Atom) -> int:
+    def uses(atom: Atom) -> int:
+        return sum(letter in part.variables for part in atom.args) if atom.kind == "dot" else 0
+
+    return max(sum(k * uses(atom) for atom, k in monomial) for monomial in value.terms)
+
+
+def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """(uᵀPv)² ≤ (uᵀPu)(vᵀPv), from the square of u - cv, for a product uᵀPv that occurs squared."""
+    squared = {atom for m in value.terms for atom, k in m if atom.kind == "dot" and k == 2}
+    for atom in sorted(squared)[:2]:
+        for start, end in combinations(range(1, len(atom.args) + 1), 2):
+            u, v = Matrix.word(*atom.args[:start]).flipped, Matrix.word(*atom.args[end - 1 :])
+            middle = atom.args[start : end - 1]
+            p = Matrix.word(*middle) if middle else Matrix.identity(v.shape[0])
+            if len(middle) <= 1 and u != v and u.shape == v.shape and is_semidefinite(ctx, p):
+                onto = min((u, v), key=lambda x: len(ctx.sign(multiply(ctx, x.flipped, p, x).scalar)))
+                with suppress(Unproved):
+                    _by_projection(ctx, value, wanted, atom, v if onto is u else u, onto, p)
+                if ctx.evident(value) <= wanted:
+                    return
+
+
+def _by_projection(
+    ctx: Context, value: Scalar, wanted: Signs, atom: Atom, u: Matrix, v: Matrix, p: Matrix
+) -> None:
+    length = multiply(ctx, v.flipped, p, v).scalar
+    if ctx.sign(length) <= POSITIVE:
+        square = squares(ctx, [(ONE, u - v * (Scalar.of(atom) / length), p)]).scalar
+        weight = -value.coefficient(atom, 2) * length
+        if ctx.holds(weight, NONNEGATIVE) and ctx.holds(value - square * weight, wanted):
+            add_up(ctx, combination(ctx, [[(square, 1), (weight, 1)]]), value - square * weight)
+    elif ctx.evident(length) == NONNEGATIVE:
+        plain = multiply(ctx, v.flipped, v).scalar
+        if len(ctx.sign(plain)) > 1:
+            in_each_case(ctx, value, wanted, plain or ZERO, lambda case: no_length(case, v))
+
+
+def _forms(value: Scalar) -> dict[Matrix, dict[Atom, Word]]:
+    """For each column v, the value's atoms of the form vᵀWv, with their W."""
+    found: dict[Matrix, dict[Atom, Word]] = {}
+    for atom in (atom for atom in value.atoms if atom.kind == "dot"):
+        for k in range(1, len(atom.args) // 2 + 1):
+            if flip(atom.args[:k]) == atom.args[-k:]:
+                found.setdefault(Matrix.word(*atom.args[-k:]), {})[atom] = atom.args[k:-k]
+    return found
+
+
+def as_one_form(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """Σ c vᵀWv = vᵀ(Σ cW)v, where a constant counts if vᵀv is one."""
+    for v, words in _forms(value).items():
+        size, length = v.shape[0], multiply(ctx, v.flipped, v).scalar
+        matrix = Matrix((size, size), {word: value.coefficient(atom) for atom, word in words.items()})
+        if length.number:
+            matrix += Matrix.identity(size) * (value.offset / length.number)
+        if len(matrix.terms) > 1 and not words.keys() & matrix.inside and is_semidefinite(ctx, matrix):
+            square = squares(ctx, [(ONE, v, matrix)]).scalar
+            if ctx.holds(value - square, NONNEGATIVE if ctx.evident(square) <= POSITIVE else wanted):
+                add_up(ctx, square, value - square)
+                return
+
+
+def larger_inverse(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """For G = A + P, vᵀA⁻¹v - vᵀG⁻¹v is the sum of a square in A and a square in P."""
+    for v, words in _forms(value).items():
+        for atom, word in words.items():
+            weight = -value.coefficient(atom)
+            if len(word) != 1 or word[0].kind != "inv" or not ctx.sign(weight) <= POSITIVE:
+                continue
+            whole = word[0].args[0]
+            for kept in (
+                part for k in (1, 2) for part in combinations(whole.terms, k) if k < len(whole.terms)
+            ):
+                with suppress(Unproved):
+                    a = Matrix(whole.shape, {w: whole.terms[w] for w in kept})
+                    if not ctx.sign(determinant(ctx, a)) <= POSITIVE:
+                        continue
+                    small, large = multiply(ctx, Matrix.word(*word), v), multiply(ctx, inverse(ctx, a), v)
+                    gap = squares(ctx, [(weight, large - small, a), (weight, small, whole - a)]).scalar
+                    plain = multiply(ctx, v.flipped, large - small).scalar * weight
+                    if ctx.holds(value - plain, wanted) and ctx.holds(plain - gap, NIL):
+                        add_up(ctx, value - plain, plain - gap, gap)
+                        return

@@ -1,0 +1,247 @@
+"""What to do with an integral: split it, change its variable, or find an antiderivative."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from derivations.kernel.advice import Bound, Change, Cut, Move, Parts, Primitive, Standard
+from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, factors, separate, total
+from derivations.kernel.context import NEGATIVE, POSITIVE, Context
+from derivations.kernel.derivatives import differentiate, slope
+from derivations.kernel.functions import PI, absolute, erf, log, power, root
+from derivations.kernel.matrices import Matrix
+from derivations.kernel.words import entry, unit, vector
+from derivations.search.forms import quadratic
+from derivations.search.knowledge import in_scope, of_kind
+from derivations.search.series import HIGHEST_DEGREE, coefficients, in_basis, partial_fractions
+
+
+def _by_exponential(f: Scalar, x: Atom) -> dict[Scalar, Scalar]:
+    """{E: g} with f = Σ g, where exp(E) is the one exponential in g that depends on x."""
+    groups: dict[Scalar, list[Scalar]] = {}
+    for term, c in separate(f, x).items():
+        exponents = (atom.args[0] for atom in Scalar(term.terms).atoms if atom.kind == "exp")
+        groups.setdefault(next(exponents, ZERO), []).append(term * c)
+    return {exponent: total(parts) for exponent, parts in groups.items()}
+
+
+def _crossing(inner: Context, value: Scalar) -> Scalar | None:
+    """Where a linear factor of the value may change sign inside the interval."""
+    for f in factors(value)[1] if value and inner.bound and in_scope(inner, value) else ():
+        line = coefficients(f, inner.bound) if inner.bound else None
+        if line and len(line) == 2 and len(inner.sign(f)) > 1:
+            return -line[0] * inner.reciprocal(line[1])
+    return None
+
+
+def seam(inner: Context, failure: Unproved) -> Scalar | None:
+    return _crossing(inner, failure.question) if isinstance(failure.question, Scalar) else None
+
+
+def move(ctx: Context, integrand: Scalar, lower: Bound, upper: Bound) -> Move:
+    inner, t = ctx.over("real", lower, upper)
+    (x,) = t.atoms
+    for kink in of_kind(integrand, "abs", "above", "zero", "root", "power"):
+        if (point := _crossing(inner, kink.args[0])) is not None:
+            return Cut(point)
+    for mixture in (atom for atom in integrand.atoms if atom.kind == "sum" and x in atom.variables):
+        part = integrand.coefficient(mixture) * mixture
+        return Parts((part, integrand - part)) if part and part != integrand else None
+    groups = _by_exponential(integrand, x)
+    if len(groups) > 1:
+        return Parts(tuple(groups.values()))
+    (exponent,) = groups
+    rest = integrand / exp(exponent)
+    if len(rest.terms) > HIGHEST_DEGREE and (standard := _cited(inner, rest, exponent, t, lower, upper)):
+        return standard
+    return (
+        _antiderivative(ctx, inner, rest, exponent, t)
+        or _cited(inner, rest, exponent, t, lower, upper)
+        or _change(ctx, inner, integrand, exponent, t, lower, upper)
+    )
+
+
+def _antiderivative(ctx: Context, inner: Context, rest: Scalar, exponent: Scalar, t: Scalar) -> Move:
+    """Of rest·exp(exponent): a polynomial times exp of a quadratic, powers of t and log t, or a fraction."""
+    (x,) = t.atoms
+    curve, polynomial = coefficients(exponent, x), coefficients(rest, x)
+    if curve and polynomial and len(curve) <= 3:
+        rate = differentiate(inner, exponent, x)
+        shift = {1: 1, 2: 0, 3: -1}[len(curve)]  # by how much the degree goes up
+        if exponent:
+            ctx.reciprocal(curve[-1])
+
+        def basis(k: int) -> Scalar:
+            return (
+                ONE if k + shift < 0 else differentiate(inner, t ** (k + shift), x) + t ** (k + shift) * rate
+            )
+
+        if weights := in_basis(rest, x, basis):
+            result = total(w * t ** (k + shift) for k, w in enumerate(weights) if k + shift >= 0) * exp(
+                exponent
+            )
+            if shift < 0 and weights[0]:
+                ctx.require(curve[2], NEGATIVE, "the integral may diverge")
+                width, centre = root(ctx, -curve[2]), -curve[1] / curve[2] / 2
+                height = exp(curve[0] - curve[2] * centre * centre) * root(ctx, PI) / width / 2
+                result += weights[0] * height * erf(inner, width * (t - centre))
+            return Primitive(result)
+    if (
+        not exponent
+        and (fractions := partial_fractions(inner, rest, x))
+        and (whole := coefficients(fractions[0], x))
+    ):
+        parts = [c * t ** (k + 1) / (k + 1) for k, c in enumerate(whole)]
+        for pole, k, c in fractions[1]:
+            parts.append(
+                c * log(inner, absolute(inner, t - pole)) if k == 1 else c * (t - pole) ** (1 - k) / (1 - k)
+            )
+        return Primitive(total(parts))
+    terms = _powers_and_logs(rest, exponent, x, [t])
+    if terms is None or not inner.sign(t) <= POSITIVE:
+        return None
+    parts, logarithm = [], log(inner, t)
+    for c, (s,), (j,) in terms:  # ∫ t^s logʲ t, by parts
+        if not s + 1:
+            parts.append(c * logarithm ** (j + 1) / (j + 1))
+            continue
+        scale = ctx.reciprocal(s + 1)
+        steps = (logarithm ** (j - m) * (-scale) ** m * math.perm(j, m) for m in range(j + 1))
+        parts.append(c * scale * power(inner, t, s + 1) * total(steps))
+    return Primitive(total(parts))
+
+
+def _powers_and_logs(
+    rest: Scalar, exponent: Scalar, x: Atom, bases: list[Scalar]
+) -> list[tuple[Scalar, list[Scalar], list[int]]] | None:
+    """(c, powers, logs) with rest·exp(exponent) = Σ c ∏ base^power logʲ base; the first base is x."""
+    logs = [Atom("log", base) for base in bases]
+    parts = separate(exponent, x)
+    if not parts.keys() <= set(map(Scalar.of, logs)):
+        return None
+    powers = [parts.get(Scalar.of(atom), ZERO) for atom in logs]
+    for k, base in enumerate(bases[1:], 1):
+        whole = factors(rest)[1].get(base.primitive[1], 0)
+        rest, powers[k] = rest / base**whole, powers[k] + whole
+    terms = []
+    for term, c in separate(rest, x).items():
+        (monomial,) = term.terms
+        if (
+            term.divisors
+            or not dict(monomial).keys() <= {x, *logs}
+            or any(k < 0 for a, k in monomial if a != x)
+        ):
+            return None
+        terms.append(
+            (c, [powers[0] + dict(monomial).get(x, 0), *powers[1:]], [dict(monomial).get(a, 0) for a in logs])
+        )
+    return terms
+
+
+def _cited(inner: Context, rest: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound) -> Move:
+    """The Beta or the Gamma integral; a logarithm in the integrand is a derivative by a parameter."""
+    if lower != ZERO or upper not in (ONE, None):
+        return None
+    name, bases = ("gamma-integral", [t]) if upper is None else ("beta-integral", [t, ONE - t])
+    terms = _powers_and_logs(rest, exponent + t if upper is None else exponent, t.atoms[0], bases)
+    if terms is None:
+        return None
+    uses = (
+        (c, tuple(s + 1 for s in powers), tuple(k for k, j in enumerate(logs) for _ in range(j)))
+        for c, powers, logs in terms
+    )
+    return Standard(name, tuple(uses))
+
+
+def _change(
+    ctx: Context, inner: Context, f: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound
+) -> Move:
+    """One step towards a cited integral or a power of t."""
+    (x,) = t.atoms
+    below = [*f.divisors, *(atom.args[0] for atom in of_kind(f, "log"))]
+    bases = [g for g in dict.fromkeys(below) if x in g.variables and g.variables <= inner.variables]
+    bases = list({g.primitive[1]: g for g in bases}.values())
+    growth = {
+        term: c for term, c in separate(exponent, x).items() if not (term.atom and term.atom.kind == "log")
+    }
+    if any(atom.kind == "log" for term in growth for atom in term.atoms) and inner.sign(t) <= POSITIVE:
+        return Change(exp(t), *(log(ctx, end) if end else None for end in (lower, upper)))  # a log-normal
+    if lower is None:
+        return _from_minus_infinity(ctx, f, [*bases, exponent], t, upper)
+    lines = [line for g in bases if len(line := coefficients(g, x) or []) == 2]
+    if len(bases) == 1 and lines and not growth and bases[0] != t and (upper is not None or lower):
+        sign = 1 if inner.holds(bases[0], POSITIVE) else -1
+        if not any(atom.kind == "log" and atom.args[0] == t for atom in f.inside) and coefficients(
+            Scalar(f.terms) / exp(exponent), x
+        ):
+            start, step = lines[0][0] * sign, lines[0][1] * sign
+            ends = [None if end is None else start + step * end for end in (lower, upper)]
+            rising = ctx.holds(step, POSITIVE)
+            if rising or upper is not None:
+                return Change((t - start) * ctx.reciprocal(step), *(ends if rising else ends[::-1]))
+    if lower or upper not in (ONE, None):
+        return (
+            Change(lower + t, ZERO, None) if upper is None else Change(lower + (upper - lower) * t, ZERO, ONE)
+        )
+    # What is left starts at 0. Make its one monomial, in the exponent or beside a constant, the variable.
+    others = [parts for g in bases if ONE in (parts := separate(g, x)) and len(parts) == 2]
+    if growth and len(growth) == 1 and upper is None:
+        ((term, c),) = growth.items()
+        return _power_of(ctx, inner, term, -c, t, None)
+    if not growth and others:
+        constant = others[0].pop(ONE)
+        ((term, c),) = others[0].items()
+        if upper is not None:
+            return _power_of(ctx, inner, term, ONE, t, ONE)
+        return _power_of(ctx, inner, term, c / constant, t, None) or Change(t / (ONE - t), ZERO, ONE)
+    return None
+
+
+def _from_minus_infinity(ctx: Context, f: Scalar, shapes: list[Scalar], t: Scalar, upper: Bound) -> Move:
+    (x,) = t.atoms
+    # A function of exp(at), such as the logistic density: the smallest rate gives whole powers.
+    for atom in sorted(of_kind(f, "exp"), key=lambda atom: abs(atom.args[0].primitive[0])):
+        line = coefficients(atom.args[0], x)
+        if line and len(line) == 2 and upper is None and any(atom in g.inside for g in shapes):
+            return Change((Scalar.of(Atom("log", t)) - line[0]) * ctx.reciprocal(line[1]), ZERO, None)
+    if upper is not None:
+        return Change(upper - t, ZERO, None)
+    curves = [curve for g in shapes if len(curve := coefficients(g, x) or []) == 3]
+    return Cut(-curves[0][1] * ctx.reciprocal(curves[0][2]) / 2 if curves else ZERO)
+
+
+def _power_of(ctx: Context, inner: Context, term: Scalar, c: Scalar, t: Scalar, upper: Bound) -> Move:
+    """Make c·t^k the variable."""
+    k = differentiate(inner, term, t.atoms[0]) * t / term
+    if t.atoms[0] in k.variables or term * c == t:
+        return None
+    ctx.require(c, POSITIVE, "the integral may diverge")
+    return Change(power(inner, t / c, ctx.reciprocal(k)), ZERO, upper)
+
+
+def gaussians(ctx: Context, integrand: Matrix, w: Matrix) -> Iterator[tuple[Matrix, Matrix, Matrix]]:
+    (x,) = w.variables
+    groups: dict[Scalar, dict[tuple[Atom, ...], Scalar]] = {}
+    for word, c in integrand.terms.items():
+        for exponent, part in _by_exponential(c, x).items():
+            groups.setdefault(exponent, {})[word] = part
+    for exponent, terms in groups.items():
+        curvature, b = quadratic(ctx, exponent, w)
+        yield Matrix(integrand.shape, terms), curvature * -1, b
+
+
+def dirichlets(ctx: Context, integrand: Scalar, t: Matrix) -> Iterator[tuple[Scalar, Matrix]]:
+    """αⱼ - 1 is tⱼ times the derivative of the logarithm by tⱼ."""
+    (x,), size = t.variables, t.shape[0]
+    for term, c in separate(integrand, x).items():
+        logarithm = Matrix.of(log(ctx, term))
+
+        def exponent(at: Context, j: Scalar, logarithm: Matrix = logarithm) -> Matrix:
+            rate = slope(at, lambda near, point: near.rebuild(logarithm, {x: point}), t, unit(at, j, size))
+            return Matrix.of(rate.scalar * entry(at, t, j) + 1)
+
+        alpha = vector(ctx, exponent, size)
+        if x in alpha.variables:
+            raise Unproved("the integrand is not a product of powers")
+        yield c, alpha

@@ -1,0 +1,246 @@
+"""Signs of polynomials: by factors, by completing a square, and as combinations of what is known."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+
+from derivations.kernel.algebra import ONE, Monomial, Rational, Scalar, Unproved, factors, is_long_power
+from derivations.kernel.context import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Context,
+    Signs,
+    product_sign,
+)
+from derivations.kernel.inequalities import combination, eventually, restated
+from derivations.kernel.limits import at_zero
+from derivations.search.guide import signs_seen
+from derivations.search.knowledge import about, relevant
+from derivations.search.simplex import nonnegative_solution
+
+Product = tuple[tuple[Scalar, int], ...]
+MOST_COLUMNS = 250
+MOST_TERMS = 120  # of a polynomial that is worth factoring
+
+
+def add_up(ctx: Context, *parts: Scalar) -> Scalar:
+    """Learn the sign of a sum from those of its parts."""
+    return combination(ctx, [[(part, 1)] for part in parts])
+
+
+def quickly(ctx: Context, value: Scalar) -> None:
+    """The cheap steps: the atoms, the factors, and one linear programme for each direction."""
+
+    def done() -> bool:
+        return len(ctx.evident(value)) <= 1
+
+    if _from_one_assumption(ctx, value) or (len(value.terms) > 1 and signs_seen(ctx, value) >= NONZERO):
+        return
+    for atom in value.atoms:
+        about(ctx, atom)
+        ctx.sign(Scalar.of(atom))
+    for f in value.divisors:
+        ctx.sign(f)
+    if value.variables.intersection(ctx.moving) and not done():
+        with suppress(Unproved):
+            eventually(ctx, value)
+    if done() or len(value.terms) > MOST_TERMS:
+        return
+    c, powers = factors(value)
+    if list(powers.values()) != [1]:
+        for f, k in powers.items():
+            ctx.sign(f)
+            if k < 0:
+                ctx.reciprocal(f)
+        combination(ctx, [[(Scalar.of(c), 1), *powers.items()]], value)
+        unsure = [(f, k) for f, k in powers.items() if len(ctx.evident(f)) > 1 and k > 0]
+        if done() or len(unsure) < 2:
+            return
+        core = combination(ctx, [unsure])
+        _certify(ctx, core)
+        combination(
+            ctx, [[(core, 1), (Scalar.of(c), 1), *(item for item in powers.items() if item not in unsure)]]
+        )
+    else:
+        _certify(ctx, value)
+
+
+def _from_one_assumption(ctx: Context, value: Scalar) -> bool:
+    """Most questions are whether an index is in range, and need no linear programme."""
+    for fact, _ in ctx.assumed if len(value.terms) <= 3 else ():
+        if fact.atoms == value.atoms and len(fact.terms) > 1:
+            for side in (fact, -fact):
+                if (gap := value - side).number and len(ctx.evident(add_up(ctx, side, gap))) == 1:
+                    return True
+    return False
+
+
+def nearby(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """Search for the sign of the limit, when the value depends on a variable that tends to 0."""
+    moving = [h for h in ctx.moving if h in value.variables]
+    if moving and ctx.holds(at_zero(ctx, value, moving[-1]), wanted - NIL):
+        eventually(ctx, value)
+
+
+def by_factors(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """Search for the sign of each factor that still lacks one."""
+    c, powers = factors(value)
+    if list(powers.values()) == [1]:
+        return
+    weak = {f: k for f, k in powers.items() if len(ctx.evident(f)) > 1 and (k % 2 or 0 not in wanted)}
+    for f, k in weak.items():
+        others = product_sign((ctx.evident(g), j) for g, j in powers.items() if g != f)
+        flip = -1 if (others <= NONPOSITIVE) != (c < 0) else 1
+        if wanted == NONZERO or k % 2 == 0:
+            ctx.holds(f, NONZERO)
+        elif not ctx.holds(f * flip, wanted) and not ctx.evident(f * flip) <= wanted | NIL and len(weak) > 1:
+            ctx.holds(f * -flip, wanted)
+    combination(ctx, [[(Scalar.of(c), 1), *powers.items()]], value)
+
+
+def either_sign(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    if not (ctx.holds(value, POSITIVE) or ctx.holds(value, NEGATIVE)) and len(value.terms) == 1:
+        for fact in relevant(ctx, value):  # a factor of something that is not zero
+            if ctx.evident(fact) == NIL and fact.offset:
+                ctx.reciprocal(add_up(ctx, fact, Scalar.of(-fact.offset)))
+
+
+def with_long_powers(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """Divide by a power that was not multiplied out, or else compare logarithms in each direction."""
+    for atom in (atom for atom in value.atoms if atom.kind == "exp"):
+        logs = (x for x in atom.args[0].atoms if x.kind == "log")
+        if any(is_long_power(x.args[0], atom.args[0].coefficient(x).offset) for x in logs):
+            restated(ctx, value / atom)
+            combination(ctx, [[(value / atom, 1), (atom.scalar, 1)]], value)
+            if ctx.holds(value, NONNEGATIVE):
+                ctx.holds(value, NONPOSITIVE)
+            return
+
+
+def from_equations(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """Zero, by assumptions that could not be solved or that squeeze it."""
+    unsolved = any(signs == NIL and ctx.rebuild(fact) for fact, signs in ctx.assumed)
+    if unsolved or (len(value.terms) <= 3 and not value.divisors):
+        ctx.sign(value)
+
+
+def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
+    """ax² + bx + c = a(x + b/2a)² + (c - b²/4a), for a > 0."""
+    if value.divisors or len(value.terms) > MOST_TERMS:
+        return
+    for atom in value.atoms:
+        powers = {dict(monomial).get(atom, 0) for monomial in value.terms}
+        half = max(powers) // 2
+        if (
+            half
+            and powers <= {0, half, 2 * half}
+            and ctx.sign(a := value.coefficient(atom, 2 * half)) <= POSITIVE
+        ):
+            shifted = Scalar.of(atom) ** half + value.coefficient(atom, half) / a / 2
+            ctx.sign(shifted)
+            square = combination(ctx, [[(a, 1), (shifted, 2)]])
+            if ctx.holds(value - square, NONNEGATIVE if ctx.evident(square) <= POSITIVE else wanted):
+                add_up(ctx, square, value - square)
+                return
+
+
+def _certify(ctx: Context, value: Scalar) -> None:
+    """Write ±value as a combination, with weights ≥ 0, of products of things that are not negative."""
+    if ctx.evident(value) == signs_seen(ctx, value):
+        return
+    facts = [fact for fact in relevant(ctx, value) if len(fact.terms) > 1 and not fact.divisors]
+    squares = _binomial_squares(ctx, value)
+    if not (facts or squares) or len(ctx.evident(value)) <= 1:
+        return
+    columns = _columns(ctx, value, facts) | squares
+    strict = [product_sign((ctx.evident(f), k) for f, k in parts) <= POSITIVE for parts in columns.values()]
+    plain: list[dict[Hashable, Rational]] = [dict(column.terms.items()) for column in columns]
+    products = list(columns.values())
+    for side in (value, -value):
+        target: dict[Hashable, Rational] = dict(side.terms.items())
+        if not ctx.evident(side) <= NONNEGATIVE:
+            if (weights := nonnegative_solution(plain, target)) is None:
+                continue
+            combination(ctx, [[(Scalar.of(w), 1), *products[k]] for k, w in weights.items()])
+        if ctx.evident(side) == NONNEGATIVE and any(strict):
+            marked = [
+                column | {"strict": 1} if flag else column for column, flag in zip(plain, strict, strict=True)
+            ]
+            weights = nonnegative_solution([*marked, {m: -c for m, c in target.items()}], {"strict": 1})
+            if weights and (scale := weights.pop(len(plain), None)):
+                combination(ctx, [[(Scalar.of(w / scale), 1), *products[k]] for k, w in weights.items()])
+        if len(ctx.evident(value)) <= 1:
+            return
+
+
+def _columns(ctx: Context, value: Scalar, facts: list[Scalar]) -> dict[Scalar, Product]:
+    """Products of facts and monomials that are not negative and have terms near those of the value."""
+    degree = max(_degree(monomial) for part in (value, *facts) for monomial in part.terms)
+    bases: dict[Scalar, Product] = {ONE: ()}
+    for fact in facts:
+        bases |= {side: ((side, 1),) for side in (fact, -fact) if ctx.evident(side) <= NONNEGATIVE}
+    singles = list(bases)[1:]
+    if max(map(_degree, value.terms)) > 1 and len(singles) <= 10:
+        for f, g in combinations_with_replacement(singles, 2):
+            if max(map(_degree, (both := f * g).terms), default=0) <= degree:
+                bases.setdefault(both, ((f, 1), (g, 1)))
+    equations = {side for side in singles if ctx.evident(side) == NIL}
+    columns: dict[Scalar, Product] = {}
+    reached, frontier = set(value.terms), list(value.terms)
+    for last in (False, False, False, True):
+        fresh = []
+        for monomial in frontier:
+            for base, parts in list(bases.items())[: 1 if last or len(columns) > MOST_COLUMNS else None]:
+                for q in filter(None, (_ratio(monomial, part) for part in base.terms)):
+                    signs = ctx.evident(q)
+                    q = -q if signs <= NONPOSITIVE else q
+                    if not (signs <= NONNEGATIVE or signs <= NONPOSITIVE or base in equations):
+                        continue
+                    column = q * base
+                    if column not in columns and max(map(_degree, column.terms), default=0) <= degree:
+                        columns[column] = ((q, 1), *parts)
+                        fresh += [m for m in column.terms if m not in reached]
+                        reached.update(column.terms)
+        frontier = fresh
+    return columns
+
+
+def _binomial_squares(ctx: Context, value: Scalar) -> dict[Scalar, Product]:
+    """q(u ± cv)², for q ≥ 0, where qu², quv and qv² are all terms of the value."""
+    found: dict[Scalar, Product] = {}
+    for (first, a), (last, b) in combinations(value.terms.items() if len(value.terms) <= 30 else (), 2):
+        one, other = dict(first), dict(last)
+        halves = {atom: one.get(atom, 0) - other.get(atom, 0) for atom in sorted(one | other)}
+        if a * b < 0 or any(k % 2 for k in halves.values()):
+            continue
+        u, v = (
+            Scalar({tuple((x, k * side // 2) for x, k in halves.items() if k * side > 0): 1})
+            for side in (1, -1)
+        )
+        q = Scalar({tuple((x, min(k, other[x])) for x, k in first if x in other): 1})
+        q = -q if ctx.evident(q) <= NONPOSITIVE else q
+        if (q * u * v).terms.keys() <= value.terms.keys() and ctx.evident(q) <= NONNEGATIVE:
+            (middle,) = (q * u * v).terms
+            for c in (1, -1, Fraction(value.terms[middle]) / (2 * a)):
+                found[q * (u + v * c) ** 2] = ((q, 1), (u + v * c, 2))
+    return found
+
+
+def _degree(monomial: Monomial) -> int:
+    return sum(abs(k) for _, k in monomial)
+
+
+def _ratio(monomial: Monomial, part: Monomial) -> Scalar | None:
+    powers = dict(monomial)
+    for atom, k in part:
+        powers[atom] = powers.get(atom, 0) - k
+        if powers[atom] < 0:
+            return None
+    return Scalar({tuple(item for item in powers.items() if item[1]): 1})

@@ -1,0 +1,230 @@
+"""What to do with one term of a sum: line up its range, telescope it, or match a cited series."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from derivations.kernel.advice import Bound, Change, Cut, Move, Primitive, Standard
+from derivations.kernel.algebra import (
+    ONE,
+    ZERO,
+    Atom,
+    Scalar,
+    Unproved,
+    exp,
+    factors,
+    is_integer,
+    separate,
+    total,
+)
+from derivations.kernel.context import NONNEGATIVE, POSITIVE, Context
+from derivations.kernel.functions import digamma, gamma, log
+from derivations.kernel.matrices import SCALAR, Matrix
+from derivations.kernel.standard import FORMULAS
+from derivations.kernel.sums import as_term
+from derivations.kernel.words import count
+from derivations.search.knowledge import in_scope, of_kind
+
+MOST_PEELED = 4  # terms by which a range may differ from a standard one
+HIGHEST_DEGREE = 12
+
+
+def coefficients(value: Scalar, x: Atom) -> list[Scalar] | None:
+    """Those of 1, x, x², …, if the value is a polynomial in x."""
+    parts = separate(value, x)
+    degree = max((dict(monomial).get(x, 0) for monomial in value.terms), default=0)
+    powers = [Scalar.of(x) ** k for k in range(degree + 1)]
+    return [parts.get(power, ZERO) for power in powers] if parts.keys() <= set(powers) else None
+
+
+def in_basis(value: Scalar, x: Atom, basis: Callable[[int], Scalar]) -> list[Scalar] | None:
+    """Weights that combine basis(0), basis(1), …, of degrees 0, 1, …, into a polynomial in x."""
+    found = coefficients(value, x)
+    if found is None or len(found) > HIGHEST_DEGREE + 1:
+        return None
+    weights = []
+    for k in reversed(range(len(found))):
+        weights.append(value.coefficient(x, k) / basis(k).coefficient(x, k))
+        value -= basis(k) * weights[-1]
+    return weights[::-1]
+
+
+def move(ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Move:
+    i = ctx.over("integer", lower, upper)[1]
+    if (point := last_before_change(ctx, term, lower, upper)) is not None:
+        return Cut(point)
+    units = [atom for atom in of_kind(term, "unit") if i.atoms[0] in atom.variables]
+    if units and upper is not None:
+        return _reindexed(units, i) or _lined_up(ctx, term, lower, upper, count(ctx, units[0].args[1]))
+    if term.shape != SCALAR:
+        return None
+    found = _telescoping(ctx, term.scalar, lower, upper) or _cited(ctx, term.scalar, lower, upper)
+    if found or upper is not None:
+        return found or _lined_up(ctx, term, lower, upper or ZERO, None)
+    for atom in of_kind(term, "power"):
+        raise Unproved("the kernel cannot sum this series", atom.args[0])
+    return None
+
+
+def last_before_change(ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Scalar | None:
+    """The last index before a condition such as i > m changes."""
+    i = ctx.over("integer", lower, upper)[1]
+    for atom in of_kind(term, "above"):
+        condition: Scalar = atom.args[0]
+        for point in (i - condition, i + condition - 1):
+            if i.variables <= atom.variables and in_scope(ctx, point) and is_integer(point):
+                ctx.require(point - lower + 1, NONNEGATIVE, "a condition may change before the range starts")
+                ctx.require(
+                    ONE if upper is None else upper - point, NONNEGATIVE, "a range may end before a change"
+                )
+                return point
+    return None
+
+
+def _reindexed(units: list[Atom], i: Scalar) -> Move:
+    """Make the earliest entry that the term reads x[i]."""
+    indices = [unit.args[0] for unit in units]
+    forward = [k - i for k in indices if (k - i).variables.isdisjoint(i.atoms) and not _is_inner(k)]
+    backward = [k + i for k in indices if (k + i).variables.isdisjoint(i.atoms) and not _is_inner(k)]
+    if forward:
+        shift = min(forward, key=lambda c: (bool(c.atoms), c.offset))
+        return Change(i - shift) if shift else None
+    return Change(backward[0] - i) if backward else None
+
+
+def _is_inner(index: Scalar) -> bool:
+    return any(
+        variable.args[0].startswith("@") for variable in index.variables if variable.kind == "variable"
+    )
+
+
+def _lined_up(ctx: Context, term: Matrix, lower: Scalar, upper: Scalar, size: Scalar | None) -> Move:
+    """Start at 1, and end at the vector's size or at a plain expression, where the term is defined."""
+
+    def defined(first: Scalar, last: Scalar) -> bool:
+        with suppress(Unproved):
+            if ctx.sign(last - first + 1) <= NONNEGATIVE:
+                as_term(term, ctx.over("integer", lower, upper)[1])(*ctx.over("integer", first, last))
+                return True
+        return False
+
+    if lower != ONE:
+        fits = lower.number is not None or ctx.sign(lower - 1) <= NONNEGATIVE
+        return Cut(ZERO) if fits and abs(lower.offset) <= MOST_PEELED and defined(ONE, upper) else None
+    missing = None if size is None else (size - upper).number
+    if size is not None and missing == 0:
+        return None
+    if size is not None and missing is not None and missing <= MOST_PEELED and defined(ONE, size):
+        return Cut(size)
+    plain = upper - upper.offset
+    if not upper.atoms or plain == upper or abs(upper.offset) > MOST_PEELED or missing is not None:
+        return None
+    return Cut(plain) if defined(ONE, plain) else None
+
+
+def _ratio(f: Scalar, index: Atom) -> tuple[Scalar, Scalar]:
+    """(x, x^i) for the geometric factor of a term."""
+    ratio, geometric = ONE, ONE
+    for atom in (atom for atom in f.atoms if index in atom.variables):
+        if atom.kind == "exp" and (rate := coefficients(atom.args[0], index)) and len(rate) == 2:
+            ratio, geometric = ratio * exp(rate[1]), geometric * atom
+        elif atom.kind in ("parity", "power") and atom.args[-1].atom == index:
+            ratio, geometric = ratio * (atom.args[0] if atom.kind == "power" else -1), geometric * atom
+    return ratio, geometric
+
+
+def _telescoping(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
+    inner, i = ctx.over("integer", lower, upper)
+    (index,) = i.atoms
+    ratio, geometric = _ratio(f, index)
+    if of_kind(f, "power") or (upper is None and of_kind(f, "parity")):
+        return None
+    if ratio == ONE:
+        weights = in_basis(f, index, lambda k: (i + 1) ** (k + 1) - i ** (k + 1))
+        if weights:
+            return Primitive(total(w * i ** (k + 1) for k, w in enumerate(weights)))
+    elif weights := in_basis(f / geometric, index, lambda k: ratio * (i + 1) ** k - i**k):
+        ctx.reciprocal(ratio - 1)
+        return Primitive(total(w * i**k for k, w in enumerate(weights)) * geometric)
+    line = coefficients(f.atom.args[0], index) if f.atom is not None and f.atom.kind == "log" else None
+    if line and len(line) == 2 and ctx.sign(line[1]) <= POSITIVE:
+        return Primitive(log(inner, gamma(inner, i + line[0] / line[1])) + i * log(ctx, line[1]))
+    poles = partial_fractions(inner, f, index)
+    if poles and all(order == 1 for _, order, _ in poles[1]) and not poles[0]:
+        with suppress(Unproved):
+            if len(poles[1]) > 1 or upper is not None:
+                return Primitive(total(c * digamma(inner, i - root) for root, _, c in poles[1]))
+    return None
+
+
+def partial_fractions(
+    ctx: Context, f: Scalar, x: Atom
+) -> tuple[Scalar, list[tuple[Scalar, int, Scalar]]] | None:
+    """The polynomial part, and (r, k, c) for each c/(x - r)^k, if the denominator has linear factors only."""
+    poles = []
+    while below := [(g, -k) for g, k in (factors(f)[1].items() if f else ()) if k < 0 and x in g.variables]:
+        line = coefficients(below[0][0], x)
+        if line is None or len(line) != 2 or any(x in atom.variables and atom != x for atom in f.atoms):
+            return None
+        root, order = -line[0] * ctx.reciprocal(line[1]), below[0][1]
+        c = ctx.rebuild(f * (Scalar.of(x) - root) ** order, {x: root})
+        poles.append((root, order, c))
+        f -= c / (Scalar.of(x) - root) ** order
+    return (f, poles) if poles else None
+
+
+def _cited(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
+    """Match a cited series, after moving the index if need be."""
+    i = ctx.over("integer", lower, upper)[1]
+    if upper is not None and not of_kind(f, "gamma"):
+        return None
+    for shift in dict.fromkeys((ZERO, lower, ONE, -ONE, ONE * 2, ONE * -2)):
+        ends = (lower - shift, None if upper is None else upper - shift)
+        if ends[0].number is not None and 0 <= ends[0].offset <= MOST_PEELED:
+            with suppress(Unproved):
+                inner, j = ctx.over("integer", *ends)
+                found = next(_matches(inner, as_term(f, i)(inner, j + shift).scalar, j, ends[1]), None)
+                if found:
+                    return Change(i + shift) if shift else found
+    return None
+
+
+def _matches(ctx: Context, f: Scalar, k: Scalar, upper: Bound) -> Iterator[Standard]:
+    (index,) = k.atoms
+    x = _ratio(f, index)[0]
+    above = [atom.args[0] for m in f.terms for atom, power in m if atom.kind == "gamma" and power > 0]
+    rising = [arg - k for arg in above if arg.coefficient(index) == ONE] or [ONE]
+    falling = [arg + k - (upper or ZERO) for arg in above if arg.coefficient(index) == -ONE] or [ONE]
+    candidates: list[tuple[str, tuple[Scalar, ...]]]
+    if upper is None:
+        candidates = [
+            ("exponential-series", (x,)),
+            *(("binomial-series", (x, rising[0] + d)) for d in (0, -1, 1)),
+        ]
+    else:
+        pairs = ((rising[0] + c, falling[0] + d) for c in (0, -1) for d in (0, -1))
+        candidates = [("binomial-theorem", (x, upper)), *(("vandermonde", (*pair, upper)) for pair in pairs)]
+    for name, parameters in candidates:
+        with suppress(Unproved):
+            if name == "binomial-series" and not ctx.sign(parameters[1]) <= POSITIVE:
+                continue
+            if found := _as_moments(name, parameters, f / FORMULAS[name].term(ctx, k, *parameters), k):
+                yield found
+
+
+def _as_moments(name: str, parameters: tuple[Scalar, ...], weight: Scalar, k: Scalar) -> Standard | None:
+    """A polynomial weight on a cited series: by raising its first parameter, or differentiating by it."""
+    first, *others = parameters
+    raised = name == "vandermonde"
+
+    def basis(j: int) -> Scalar:
+        return math.prod((first + k + m if raised else k - m for m in range(j)), start=ONE)
+
+    uses = tuple(
+        (w, (first + j, *others), ()) if raised else (w * first**j, parameters, (0,) * j)
+        for j, w in enumerate(in_basis(weight, k.atoms[0], basis) or ())
+        if w
+    )
+    return Standard(name, uses) if uses else None

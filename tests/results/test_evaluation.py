@@ -1,0 +1,145 @@
+"""Formulas at numbers, against NumPy and SciPy."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from scipy import special, stats
+
+import derivations
+from derivations.errors import BadInput
+from derivations.notation.document import written_out
+from derivations.notation.parse import parse_expression, parse_scope
+from derivations.results import densities
+from derivations.results.evaluation.point import Point
+
+RANDOM = np.random.default_rng(0)
+X, Y = RANDOM.normal(size=(5, 3)), RANDOM.normal(size=5)
+A, W, P = X.T @ X, RANDOM.normal(size=3), np.array([0.2, 0.3, 0.5])
+T = np.array([0.25, 0.5, 0.75])
+DENSITIES = [one for one in vars(densities).values() if isinstance(one, densities.Density)]
+SCOPE = parse_scope(
+    "\n".join(f"define {one.signature} = {one.body}" for one in DENSITIES)
+    + "\nlet n, d: size\nlet X: matrix(n, d)\nlet y: vector(n)\nlet w: vector(d)\nlet A: posdef(d)"
+    + "\nlet p: simplex(d)\nlet t: probability\nlet m: count"
+)
+M = np.array([0, 2, 7])
+
+EXPECTED = {
+    "Bernoulli(1, t)": T,
+    "Binomial(4000, 10000, t)": stats.binom.pmf(4000, 10000, T),
+    "Binomial(m, 5, t)": stats.binom.pmf(M, 5, T),
+    "BetaPdf(t, 403, 603)": stats.beta.pdf(T, 403, 603),
+    "GammaPdf(t, 500, 1000)": stats.gamma.pdf(T, 500, scale=1 / 1000),
+    "InvGammaPdf(t, 3, 2)": stats.invgamma.pdf(T, 3, scale=2),
+    "Poisson(400, 800 * t)": stats.poisson.pmf(400, 800 * T),
+    "Exponential(t, 3)": stats.expon.pdf(T, scale=1 / 3),
+    "Normal(t, 1, 4)": stats.norm.pdf(T, 1, 2),
+    "log(Normal(t, 1000, 4))": stats.norm.logpdf(T, 1000, 2),
+    "MvNormal(w, p, A)": stats.multivariate_normal.pdf(W, P, A),
+    "Laplace(t, 1, 2)": stats.laplace.pdf(T, 1, 2),
+    "Dirichlet(p, 900 * p, d)": stats.dirichlet.pdf(P, 900 * P),
+    "StudentT(t, 1000, 1, 4)": stats.t.pdf(T, 1000, 1, 2),
+    "log(exp(-2000 * t) + exp(-2001 * t))": np.logaddexp(-2000 * T, -2001 * T),
+    "(-2)^m * t": (-2.0) ** M * T,
+    "0^m": [1, 0, 0],
+    "Sum(t^k, (k, 1, m))": [0, 0.75, sum(0.75**k for k in range(1, 8))],
+    "Product(k, (k, 1, m))": special.factorial(M),
+    "Sum(Sum(X[i, j] * w[j], (j, 1, d)) * y[i], (i, 1, n))": Y @ X @ W,
+    "Sum(row(X, i) * row(X, i).T, (i, 1, n))": A,
+    "Vector(t * column(X, j).T * y, (j, 1, d))": T[:, None] * (X.T @ Y),
+    "inv(A + t * I(d)) * w": [np.linalg.solve(A + t * np.eye(3), W) for t in T],
+    "A^-2 * exp(t)": np.exp(T)[:, None, None] * np.linalg.inv(A @ A),
+    "trace(A) + log(det(A)) + ones(d).T * diag(w) * unit(2, d)": np.trace(A) + np.linalg.slogdet(A)[1] + W[1],
+    "Piecewise((t, t < 1/2), (max(t, 0.6), True))": [0.25, 0.6, 0.75],
+    "Integral(q^2, (q, 0, t))": T**3 / 3,
+}
+
+
+@pytest.mark.parametrize("formula", EXPECTED)
+def test_arrays_give_what_scipy_gives(formula):
+    point = Point(SCOPE, exact=False)
+    for name, value in {"X": X, "y": Y, "w": W, "A": A, "p": P, "t": T, "m": M}.items():
+        point.put(name, value)
+    found = point.value(written_out(parse_expression(formula, SCOPE), SCOPE))
+    assert np.shape(found) == np.shape(EXPECTED[formula])
+    np.testing.assert_allclose(found, EXPECTED[formula], rtol=1e-9)
+
+
+@pytest.fixture
+def tosses(sample_book):
+    return derivations.get("tosses")
+
+
+def test_inputs_broadcast_and_small_integers_do_not_overflow(tosses):
+    small = {"alpha": np.int8(100), "beta": np.int8(100), "n": np.uint8(250)}
+    values = tosses.evaluate(**small, h=np.array([[100], [120]], dtype=np.int8), theta=T)
+    np.testing.assert_array_equal(values["alpha_n"], [[200], [220]])
+    np.testing.assert_allclose(
+        values["density"], stats.beta.pdf(T, [[200], [220]], [[250], [230]]), rtol=1e-10
+    )
+
+
+def test_exact_values_are_exact(tosses):
+    assert tosses.exact(alpha=0.1, beta="1/3", h=1, n=2) == {
+        "alpha_n": Fraction(11, 10),
+        "beta_n": Fraction(4, 3),
+    }
+
+
+def test_data_may_stand_in_for_their_summary(tosses):
+    assert tosses.exact(alpha=1, beta=1, x=[1, 0, 1]) == {"alpha_n": 3, "beta_n": 2}
+    assert tosses.evaluate(alpha=1, beta=1, x=[True, False, True]) == {"alpha_n": 3, "beta_n": 2}
+
+
+def test_a_formula_outside_its_suppositions_is_left_out(tosses):
+    assert tosses.exact(alpha=3, beta=2)["mode"] == Fraction(2, 3)
+    assert "mode" not in tosses.exact(alpha=0.5, beta=2, h=0, n=4)
+
+
+@pytest.mark.parametrize("way", ["exact", "evaluate"])
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"h": 12}, "h <= n is broken by n = 10, h = 12"),
+        ({"h": 2.5}, "h must be a whole number"),
+        ({"alpha": 0}, "alpha must be positive"),
+        ({"theta": 1}, "strictly between 0 and 1"),
+        ({"alpha": float("nan")}, "finite"),
+        ({"alpha": "__import__('os')"}, "cannot be read"),
+        ({"alpha": None}, "alpha must"),
+        ({"x": [1, 0]}, "x has the size 2, which does not fit n = 10"),
+        ({"x": [2] * 10}, "every entry of x must be 0 or 1"),
+        ({"x": [1] * 10}, "h does not agree with the data"),
+        ({"alhpa": 1}, "did you mean `alpha`"),
+        ({"α": 1}, "alpha is given twice"),
+    ],
+)
+def test_values_that_the_result_does_not_allow_are_refused(tosses, way, inputs, message):
+    with pytest.raises(BadInput, match=message):
+        getattr(tosses, way)(**{"alpha": 1, "beta": 1, "h": 3, "n": 10, **inputs})
+
+
+def test_one_bad_entry_of_an_array_is_named(tosses):
+    with pytest.raises(BadInput, match="h = 11"):
+        tosses.evaluate(alpha=1, beta=1, h=np.arange(13), n=10)
+    with pytest.raises(BadInput, match="do not broadcast"):
+        tosses.evaluate(alpha=[1, 2], beta=1, h=[1, 2, 3], n=10)
+
+
+@pytest.mark.parametrize("rows", [5, 3, 2, 1])
+def test_matrix_formulas_agree_with_a_direct_solve(sample_book, rows):
+    x, y = X[:rows], Y[:rows]
+    expected = np.linalg.solve(x.T @ x + 4 * np.eye(3), x.T @ y)
+    penalty = derivations.get("penalty")
+    for way in (penalty.evaluate, penalty.exact):
+        np.testing.assert_allclose(np.array(way(X=x, y=y, sigma=1, tau=0.5)["w_hat"], dtype=float), expected)
+
+
+def test_formulas_are_sympy_expressions_and_the_result_displays_itself(sample_book):
+    penalty = derivations.get("penalty")
+    sigma, tau = sorted(penalty.formulas["lambda"].free_symbols, key=str)
+    assert sympy.simplify(penalty.formulas["lambda"] - sigma**2 / tau**2) == 0
+    assert r"\begin{aligned}" in penalty._repr_markdown_()
+    assert "Take out the noise variance." in str(penalty)
