@@ -12,7 +12,7 @@ UNMET = "no values were found that meet the assumptions, so they may contradict 
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """`status` is refuted, agreed, unsampled (nothing met the assumptions) or unknown (not evaluated)."""
+    """`status` is that of the refuter's `Finding`."""
 
     status: str
     message: str = ""
@@ -45,6 +45,8 @@ def verdict(numbers: CrossCheck, attempt: Attempt, satisfiable: bool) -> tuple[s
     left = f"\nleft over: {attempt.leftover}" if attempt.leftover else ""
     if numbers.status == "agreed":
         compared = f"the numbers agreed at all {numbers.samples} points tried, which is no proof"
+    elif numbers.status == "doubted":
+        compared = numbers.message
     else:
         compared = f"the numbers could not be compared: {numbers.message or 'no side could be evaluated'}"
     return UNDECIDED, f"{attempt.reason}{left}\n{compared}"

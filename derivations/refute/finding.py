@@ -19,11 +19,12 @@ class Counterexample:
 class Finding:
     """`samples` counts the sets of values at which the claim was seen to hold.
 
-    The status is `unsampled` when no values met the assumptions, and `unknown` when some did but
-    the sides could not be evaluated. Mismatched shapes are refuted without a counterexample.
+    The status is `refuted` when the claim certainly fails, and `doubted` when it fails by a numerical
+    estimate alone; both come with a counterexample, but for shapes that do not fit. It is `unsampled`
+    when no values met the assumptions, and `unknown` when the sides could not be evaluated.
     """
 
-    status: Literal["refuted", "agreed", "unsampled", "unknown"]
+    status: Literal["refuted", "doubted", "agreed", "unsampled", "unknown"]
     samples: int
     message: str
     counterexample: Counterexample | None = None

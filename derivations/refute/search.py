@@ -10,7 +10,8 @@ from random import Random
 import numpy as np
 
 from derivations.notation.document import Claim
-from derivations.notation.shapes import ShapeMismatch, check_shapes
+from derivations.notation.errors import ShapeMismatch, Unsupported
+from derivations.notation.shapes import check_shapes
 from derivations.refute.aims import aims
 from derivations.refute.finding import Finding
 from derivations.refute.graph import INTEGRALS, Graph, Node
@@ -38,6 +39,8 @@ def refute(claim: Claim, seed: int = 0, effort: int = 1, tidy: bool = True) -> F
             return _Search(claim, seed, effort).run(tidy)
     except ShapeMismatch as mismatch:
         return Finding("refuted", 0, str(mismatch))
+    except Unsupported as lack:
+        return Finding("unknown", 0, str(lack))
     except RecursionError:
         return Finding("unknown", 0, "the line is nested too deeply to evaluate")
 
