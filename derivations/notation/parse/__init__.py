@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from derivations.notation.document import Chain, Citation, Kind, Scope
@@ -19,12 +19,14 @@ from derivations.notation.parse.tokens import Token, lines, rows
 from derivations.notation.tree import Expr
 
 __all__ = [
+    "Passage",
     "comments",
     "parse_citation",
     "parse_condition",
     "parse_document",
     "parse_expression",
     "parse_kind",
+    "parse_passages",
     "parse_scope",
 ]
 
@@ -61,10 +63,22 @@ def parse_scope(text: str, scope: Scope = _EMPTY) -> Scope:
     return names.scope
 
 
-def parse_document(text: str, scope: Scope = _EMPTY) -> tuple[Chain, ...]:
-    """The chains of a `.deriv` file, of which there is at least one."""
+@dataclass(frozen=True)
+class Passage:
+    """A `let`, `given` or `define` and the scope after it, or a chain and the scope around it.
+
+    `comment` stands beside or directly above the statement on `line`: for a chain, that is its `lemma`.
+    """
+
+    line: int
+    comment: str
+    scope: Scope
+    chain: Chain | None = None
+
+
+def parse_passages(text: str, scope: Scope = _EMPTY) -> Iterator[Passage]:
     names = Names(scope)
-    chains: list[Chain] = []
+    chains = 0
     lemmas: set[str] = set()
     heading: list[Statement] = []
     for statement in statements(text):
@@ -73,19 +87,28 @@ def parse_document(text: str, scope: Scope = _EMPTY) -> tuple[Chain, ...]:
         elif statement.keyword:
             _require_no_heading(heading)
             _extend(statement, names)
-        elif len(chains) == MAX_CHAINS:
+            yield Passage(statement.tokens[0].line, _comment(statement), names.scope)
+        elif chains == MAX_CHAINS:
             raise statement.tokens[0].error(
                 f"the file is past the limit of {MAX_CHAINS:,} chains", "split it up"
             )
         else:
-            chains.append(_headed_chain(heading, statement, names, lemmas))
-            heading = []
+            chain = _headed_chain(heading, statement, names, lemmas)
+            lemma = next((one for one in heading if one.keyword == "lemma"), None)
+            line, comment = (lemma.tokens[0].line, _comment(lemma)) if lemma else (chain.number, "")
+            yield Passage(line, comment, names.scope, chain)
+            chains, heading = chains + 1, []
     _require_no_heading(heading)
+
+
+def parse_document(text: str, scope: Scope = _EMPTY) -> tuple[Chain, ...]:
+    """The chains of a `.deriv` file, of which there is at least one."""
+    chains = tuple(passage.chain for passage in parse_passages(text, scope) if passage.chain)
     if not chains:
         raise NotationError(
             "there is no claim to check", 1, 1, "write an expression, and under it a line such as `= ...`"
         )
-    return tuple(chains)
+    return chains
 
 
 def comments(text: str) -> dict[int, str]:
@@ -99,6 +122,10 @@ def _whole(text: str, scope: Scope, read: Callable[[Grammar], _Read]) -> _Read:
     result = read(Grammar(cursor, Names(scope)))
     cursor.expect("end", "remove it, or put an operator before it")
     return result
+
+
+def _comment(statement: Statement) -> str:
+    return " ".join(comment for _, comment in statement.comments)
 
 
 def _extend(statement: Statement, names: Names) -> None:

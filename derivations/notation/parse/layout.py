@@ -49,10 +49,12 @@ def statements(text: str) -> Iterator[Statement]:
             continue
         if current and not (row.tokens and _continues(current, row)):
             yield current
-            current, comments = None, comments[-1:] if row.comment else []
+            current = None
         if row.tokens:
             if not current:
-                current, comments = Statement(_keyword(row), row.indent), [row.comment] if row.comment else []
+                current = Statement(_keyword(row), row.indent)
+                if not current.keyword:  # what stands above a chain is not the reason for its first step
+                    comments = [row.comment] if row.comment else []
             current.add(row, comments)
         comments = []
     if current:
