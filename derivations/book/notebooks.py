@@ -22,7 +22,8 @@ _BEFORE = """
 import sys as _sys
 _sys.path.insert(0, {home!r})
 import matplotlib as _matplotlib
-from derivations.book import cache as _cache, style as _style
+from derivations import style as _style
+from derivations.book import cache as _cache
 _matplotlib.rcParams.update(_style.settings())
 _recording = _cache.recording({docs!r})
 _reads = _recording.__enter__()
