@@ -24,12 +24,10 @@ from derivations.kernel.matrices import SCALAR, SINGLE, Matrix
 from derivations.kernel.sums import product, summation
 from derivations.notation.document import Scope
 from derivations.notation.shapes import ShapeMismatch, Shapes
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, free_names
+from derivations.notation.tree import Apply, Bind, Expr, Name, Number
 
 RELATIONS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
 INFINITE: dict[Expr, int] = {Apply("oo"): 1, Apply("neg", (Apply("oo"),)): -1}
-# The side from which a declared variable reaches the edge of its kind.
-_EDGES = {("positive", ZERO): 1, ("nonnegative", ZERO): 1, ("probability", ZERO): 1, ("probability", ONE): -1}
 
 _OF_NUMBERS: dict[str, Callable[..., Scalar]] = {
     "pi": lambda ctx: functions.PI,
@@ -202,11 +200,12 @@ class Reader:
                 return integrals.expectation(ctx, body, self.value(args[0]), self.value(args[1]))
             case "at":
                 return body(ctx, self.value(args[0]))
-            case "Limit" if args[0] in INFINITE:
+            case "Limit" | "LimitAbove" | "LimitBelow" if args[0] in INFINITE:
                 return limit(ctx, body, None, -INFINITE[args[0]])
             case "Limit":
-                point = self.scalar(args[0])
-                kinds = {d.name: d.kind.entries for d in self.scope.declarations if not d.kind.sizes}
-                edge = None if free_names(args[0]) else _EDGES.get((kinds.get(expr.variable, ""), point))
-                return limit(ctx, body, point, edge) if edge else two_sided(ctx, body, point)
+                return two_sided(ctx, body, self.scalar(args[0]))
+            case "LimitAbove":
+                return limit(ctx, body, self.scalar(args[0]), 1)
+            case "LimitBelow":
+                return limit(ctx, body, self.scalar(args[0]), -1)
         raise Unproved(f"the kernel cannot work out this {expr.op}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from derivations.notation.tree import Call, Expr, Name, children, substitute, with_children
+from derivations.notation.tree import Apply, Call, Expr, Name, children, free_names, substitute, with_children
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,32 @@ class Claim:
     relation: str
     right: Expr
     variable: str = ""
+
+    def tied(self) -> frozenset[str]:
+        """The variable of a `propto`, with the names that assumed equations make move with it.
+
+        The factor of proportionality must be free of them all. Other relations tie nothing.
+        """
+        if self.relation != "propto":
+            return frozenset()
+        groups = [
+            free_names(self.scope.unfold(equation))
+            for given in self.scope.givens
+            for equation in _equations(given)
+        ]
+        tied = frozenset({self.variable})
+        while reached := [group for group in groups if group & tied and not group <= tied]:
+            tied = tied.union(*reached)
+        return tied
+
+
+def _equations(condition: Expr) -> list[Expr]:
+    match condition:
+        case Apply("="):
+            return [condition]
+        case Apply("and" | "or", parts):
+            return [equation for part in parts for equation in _equations(part)]
+    return []
 
 
 @dataclass(frozen=True)

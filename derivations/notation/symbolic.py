@@ -42,6 +42,7 @@ _FUNCTIONS = {
 _OPS = {function: op for op, function in _FUNCTIONS.items()}
 _CONSTANTS = {"pi": sp.pi, "oo": sp.oo, "True": sp.true}
 _RANGED = {"Sum": sp.Sum, "Product": sp.Product, "Integral": sp.Integral}
+_DIRECTIONS = {"Limit": "+-", "LimitAbove": "+", "LimitBelow": "-"}
 # SymPy has nothing like these, so they stand as unknown functions of a `Lambda`.
 _OPAQUE = ("Expect", "IntegralSpace", "IntegralSimplex")
 _GROUP = 30
@@ -125,12 +126,8 @@ class _Export:
         def bound(entry: Any) -> Any:
             if op in _RANGED:
                 return _RANGED[op](entry, (variable, *args))
-            if op == "Limit":
-                one_sided = args[0].is_infinite or (
-                    args[0] == 0 and self._assumptions(name).keys() & {"positive", "nonnegative"}
-                )
-                inward = args[0] == 1 and self.kinds.get(name) == Kind(entries="probability")
-                return sp.Limit(entry, variable, args[0], "-" if inward else "+" if one_sided else "+-")
+            if op in _DIRECTIONS:
+                return sp.Limit(entry, variable, args[0], "+" if args[0].is_infinite else _DIRECTIONS[op])
             if op == "at":
                 return sp.Subs(entry, variable, args[0])
             return sp.Function(op)(sp.Lambda(variable, entry), *args)
@@ -346,7 +343,9 @@ class _Import:
                     body = self._bind(type(expr).__name__, variable, body, *ends)
                 return body
             case sp.Limit():
-                return self._bind("Limit", expr.args[1], self.convert(expr.args[0]), expr.args[2])
+                body, variable, point, direction = expr.args
+                op = next(op for op, signs in _DIRECTIONS.items() if signs == str(direction))
+                return self._bind("Limit" if point.is_infinite else op, variable, self.convert(body), point)
             case sp.Subs() if len(expr.variables) == 1:
                 return self._bind("at", expr.variables[0], self.convert(expr.expr), *expr.point)
             case sp.Derivative():

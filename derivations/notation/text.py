@@ -7,7 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from derivations.notation.document import Chain, Citation, Definition, Kind, Line, Scope
-from derivations.notation.tree import COMPARISONS, Apply, Bind, Call, Expr, Name, Number
+from derivations.notation.sides import may_be_edge
+from derivations.notation.tree import COMPARISONS, LIMITS, Apply, Bind, Call, Expr, Name, Number
 
 _OR, _AND, _COMPARISON, _SUM, _SIGN, _PRODUCT, _POWER, _ATOM = range(8)
 _LEVELS = {
@@ -30,8 +31,11 @@ def text(expr: Expr) -> str:
             return name
         case Call(name, args):
             return f"{name}({_listed(args)})"
-        case Bind("Limit" | "at" as op, variable, body, args):
-            return f"{op}({text(body)}, {variable}, {_listed(args)})"
+        case Bind("at", variable, body, (value,)):
+            return f"at({text(body)}, {variable}, {text(value)})"
+        case Bind(op, variable, body, (point,)) if op in LIMITS:
+            side = {"LimitAbove": "+", "LimitBelow": "-"}.get(op, "+-" if may_be_edge(point) else "")
+            return f"Limit({text(body)}, {variable}, {text(point)}{side})"
         case Bind("IntegralSpace" | "IntegralSimplex" as op, variable, body, args):
             region = "vector" if op == "IntegralSpace" else "simplex"
             return f"Integral({text(body)}, ({variable}, {region}({_listed(args)})))"

@@ -52,7 +52,8 @@ class Bind:
     `Sum`, `Product`, `Integral`, `Vector`: args are (lower, upper).
     `IntegralSpace`, over every vector of d entries, and `IntegralSimplex`: args are (d,).
     `Expect`, over any distribution with these moments: args are (mean, variance).
-    `Limit`: args are (point,).  `at`: args are (value,).
+    `Limit`, from both sides or at infinity, `LimitAbove` and `LimitBelow`: args are (point,).
+    `at`: args are (value,).
     """
 
     op: str
@@ -64,6 +65,9 @@ class Bind:
 Expr = Number | Name | Apply | Call | Bind
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+
+# Each limit, with the sides from which it approaches a finite point: 1 is from above.
+LIMITS = {"Limit": (1, -1), "LimitAbove": (1,), "LimitBelow": (-1,)}
 
 # Each function's number of arguments.
 FUNCTIONS = {

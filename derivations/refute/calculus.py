@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
+from derivations.notation.tree import LIMITS
 from derivations.refute import limits, matrix, space
 from derivations.refute.frame import Frame
 from derivations.refute.graph import INTEGRALS, Node
@@ -70,17 +71,12 @@ def _nesting(node: Node, variable: str) -> int:
 
 
 def limit(node: Node, frame: Frame) -> Value:
-    point, kind = frame.end(node.parts[1]), node.parts[2].op
+    point, sides = frame.end(node.parts[1]), LIMITS[node.parts[2].op]
     if frame.columns(node) or _nesting(node.parts[0], node.label):
         raise Unknown("a limit and an integral stand one inside the other")
     frame.require_moderate(node, _LIMIT_BITS)
-    sides = [1, -1]
     if type(point) is float:
-        sides = [1 if point > 0 else -1]
-    elif kind in ("positive", "nonnegative", "probability", "count") and is_zero(point):
-        sides = [1]
-    elif kind == "probability" and is_zero(point - 1):
-        sides = [-1]
+        sides = (1 if point > 0 else -1,)
 
     def method(function: limits.Function) -> Scalar:
         def approach(side: int) -> Scalar:

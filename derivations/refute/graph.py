@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derivations.notation.document import Scope
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, children
+from derivations.notation.tree import LIMITS, Apply, Bind, Expr, Name, Number, children
 from derivations.refute.matrix import Value
 from derivations.refute.scalar import tamed
 
@@ -55,7 +55,6 @@ class Graph:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._entries = {d.name: d.kind.entries for d in scope.declarations if d.kind.form == "scalar"}
         self._nodes: dict[object, Node] = {}
 
     def add(self, expr: Expr) -> Node:
@@ -73,8 +72,8 @@ class Graph:
                 op, label = "name", name
             case Bind(op, variable):
                 label = variable
-                if op == "Limit":  # the variable's declared kind decides from which sides it approaches
-                    parts += (node(self._entries.get(variable, "real")),)
+                if op in LIMITS:  # one operator, whose last part names the sides
+                    op, parts = "Limit", (*parts, node(op))
             case _:
                 assert isinstance(expr, Apply)
                 op = expr.op

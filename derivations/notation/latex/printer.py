@@ -12,7 +12,7 @@ from derivations.notation.latex.boxes import Box, Level, applied, fenced, is_tal
 from derivations.notation.latex.symbols import distribution, is_word, symbol, verbatim
 from derivations.notation.shapes import SCALAR, Shape, Shapes
 from derivations.notation.text import decimal, text
-from derivations.notation.tree import Apply, Bind, Call, Expr, Name, Number, free_names, walk
+from derivations.notation.tree import LIMITS, Apply, Bind, Call, Expr, Name, Number, free_names, walk
 
 Wrap = Callable[[str, str], str]
 
@@ -24,6 +24,7 @@ _FUNCTIONS = {
     "digamma": r"\psi",
     "trace": r"\operatorname{tr}",
 }
+_SIDES = {"LimitAbove": "+", "LimitBelow": "-"}
 # Names that print as a built-in does, and so must not be taken for a function beside a bracket.
 _LIKE_FUNCTIONS = ("Gamma", "psi")
 
@@ -336,7 +337,10 @@ class Printer:
     def _binder(self, binder: Bind) -> Box:
         inner = self._inside(binder)
         variable, body = inner.tex(Name(binder.variable)), inner.box(binder.body)
-        scripts = [self._script(argument) for argument in binder.args]
+        if binder.op in _SIDES:
+            scripts = [self._raised(binder.args[0], _SIDES[binder.op]).tex]
+        else:
+            scripts = [self._script(argument) for argument in binder.args]
         first, last = scripts[0], scripts[-1]
         if binder.op == "Vector":
             return Box(f"{fenced(body.tex, '[', ']')}_{{{variable}={first}}}^{{{last}}}", Level.POWER)
@@ -348,7 +352,7 @@ class Printer:
         head = {
             "Sum": rf"\sum_{{{variable}={first}}}^{{{last}}}",
             "Product": rf"\prod_{{{variable}={first}}}^{{{last}}}",
-            "Limit": rf"\lim_{{{variable} \to {first}}}",
+            **dict.fromkeys(LIMITS, rf"\lim_{{{variable} \to {first}}}"),
             "Integral": rf"\int_{{{first}}}^{{{last}}}",
             "IntegralSpace": rf"\int_{{\mathbb{{R}}^{{{first}}}}}",
             "IntegralSimplex": rf"\int_{{\Delta_{{{first}}}}}",

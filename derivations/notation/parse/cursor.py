@@ -42,6 +42,8 @@ class Cursor:
     def unexpected(self, wanted: str, suggestion: str) -> NotationError:
         token = self.peek()
         found = "nothing more" if token.kind == "end" else f"`{shortened(token.typed or token.text)}`"
+        if token.kind == "side":
+            suggestion = "a term is missing after it"
         return token.error(f"expected {wanted} but found {found}", suggestion)
 
     def inside(self) -> list[int]:

@@ -19,11 +19,13 @@ from derivations.notation.parse.names import Names, require_unreserved
 from derivations.notation.parse.tokens import OPENING, Token
 from derivations.notation.parse.vocabulary import ALIASES, INFINITIES, PREDICATES, TRUTHS, USAGE
 from derivations.notation.shapes import MATRIX_MAKERS
+from derivations.notation.sides import implied_limit
 from derivations.notation.tree import COMPARISONS, FUNCTIONS, Apply, Bind, Call, Expr, Name, Number
 
 _ONE = Number(Fraction(1))
 _STARTS = ("name", "number", "√", *OPENING)
 _BARS = ("|", "‖")
+_SIDES = {"+": "LimitAbove", "-": "LimitBelow", "+-": "Limit"}
 
 
 class Grammar:
@@ -465,8 +467,22 @@ class Grammar:
                         result = self._range(op, name, result)
                 else:
                     cursor.skip("name", ",")
-                    result = Bind(op, name, result, (self._endpoint() if op == "Limit" else self._sum(),))
+                    if op == "Limit":
+                        result = self._limit(name, result)
+                    else:
+                        result = Bind(op, name, result, (self._sum(),))
         return result
+
+    def _limit(self, variable: str, body: Expr) -> Expr:
+        first, point = self.cursor.peek(), self._endpoint()
+        if self.cursor.peek().kind == "side":
+            op = _SIDES[self.cursor.take().text]
+        elif variable in self.names.kinds:
+            written_out = self.names.scope.unfold(self.names.within_limits(first, point))
+            op = implied_limit(self.names.kinds[variable], written_out)
+        else:
+            op = "Limit"
+        return Bind(op, variable, body, (point,))
 
     def _range(self, op: str, variable: str, body: Expr) -> Expr:
         cursor = self.cursor

@@ -15,7 +15,10 @@ from derivations.notation.limits import MAX_CHARACTERS, MAX_LINE_TOKENS, MAX_NAM
 
 
 class Token(NamedTuple):
-    """`kind` is `name`, `number`, `end` or an operator. `text` is in ASCII, and `typed` as it was typed."""
+    """`kind` is `name`, `number`, `side` (of a limit), `end` or an operator.
+
+    `text` is in ASCII, and `typed` as it was typed.
+    """
 
     kind: str
     text: str
@@ -90,6 +93,7 @@ _TOKEN = re.compile(
     |(?P<name>(?:[{_GREEK}](?:bar|hat|tilde)?[0-9{_MARKS}]*
         |[A-Za-z][A-Za-z0-9]*[{_MARKS}]*|(?=[_{_LOWERED}])[{_LOWERED}]*)
         (?:_(?:\{{[A-Za-z0-9{_GREEK}]+\}}|[{_GREEK}]|[A-Za-z0-9]*)[{_MARKS}]*)*)
+    |(?P<side>(?:\^?(?:\+-|[-+−±])|[⁺⁻]|\^\{{[-+−]\}})(?=\s*\)))
     |(?P<raised>[{_RAISED}]+)
     |(?P<operator>{"|".join(map(re.escape, sorted(_OPERATORS, key=len, reverse=True)))})
     |(?P<other>.)""",
@@ -162,6 +166,9 @@ def _read(token: Token) -> Iterator[Token]:
         yield token._replace(kind=name if name in ("propto", "and", "or") else "name", text=name)
     elif token.kind in ("number", "T"):
         yield token._replace(text=typed.replace("−", "-"))
+    elif token.kind == "side":
+        signs = unicodedata.normalize("NFKC", typed).strip("^{}")
+        yield token._replace(text=signs.replace("−", "-").replace("±", "+-"))
     elif token.kind == "operator":
         yield token._replace(kind=_OPERATORS[typed], text=_OPERATORS[typed])
     elif typed in _SYMBOLS:
