@@ -10,4 +10,11 @@ class BrokenResult(BadInput):
 
 
 class InternalError(Exception):
-    """The kernel proved a line that the refuter refuted: one of the two is at fault."""
+    """A fault of ours, or of the machine, and none of the input's."""
+
+
+def summary(error: BaseException) -> str:
+    """An unforeseen exception in one line, to stand in place of a traceback."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"

@@ -101,8 +101,15 @@ def installed(install, tmp_path_factory):
     return install(next(folder.glob("*.whl")))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="also run the slow tests that try every case")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if not (config.getoption("exhaustive") or "exhaustive" in config.getoption("markexpr")):
+        config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker("exhaustive")])
+        items[:] = [one for one in items if not one.get_closest_marker("exhaustive")]
     for item in items:
         if "shared" in item.fixturenames:
             item.add_marker("shared")

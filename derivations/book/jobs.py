@@ -27,7 +27,7 @@ plt.legend()
 def survey(ids: Collection[str], cache: Path) -> tuple[list[Entry], dict[str, Report]]:
     """Every readable result in reading order, and the verdicts on `ids`."""
     from derivations import results
-    from derivations.check import worker
+    from derivations.check import pool
     from derivations.results.verify import reports
 
     entries = [
@@ -38,7 +38,7 @@ def survey(ids: Collection[str], cache: Path) -> tuple[list[Entry], dict[str, Re
     ]
     verdicts = reports(list(ids), cache, progress=sys.stderr.isatty())
     if len(ids) > 1:
-        worker.retire()  # The pages need the memory.
+        pool.retire()  # The pages need the memory.
     return entries, verdicts
 
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 
-from derivations.check.checker import Argument, Checker
+from derivations.check import pool
+from derivations.check.argument import Argument, Bench
+from derivations.check.checker import Checker
+from derivations.check.runner import Runner
 from derivations.errors import BrokenResult
 from derivations.notation.document import Chain
 from derivations.notation.errors import NotationError, nearest
@@ -14,8 +17,8 @@ from derivations.notation.errors import NotationError, nearest
 class Library:
     """One reading of a book, which gives the chains of a result by its id."""
 
-    def __init__(self, book: Callable[[str], Sequence[Chain]]) -> None:
-        self._book = book
+    def __init__(self, book: Callable[[str], Sequence[Chain]], runner: Runner = pool) -> None:
+        self._book, self.runner = book, runner
         self._checkers: dict[str, Checker] = {}
         self._opening: list[str] = []
         self._lock = threading.RLock()
@@ -27,7 +30,7 @@ class Library:
             if id not in self._checkers:
                 self._opening.append(id)
                 try:
-                    self._checkers[id] = Checker(self._book(id), self.lemma, id)
+                    self._checkers[id] = Checker(self._book(id), self.lemma, Bench(self.runner), id)
                 except NotationError as error:
                     raise BrokenResult(f"{id}, step {error.line}: {explained(error)}") from error
                 finally:

@@ -3,50 +3,46 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 from derivations.check.report import PROVED, REFUTED, UNDECIDED
+from derivations.kernel import Theorem
+from derivations.refute import Finding
 
 UNMET = "no values were found that meet the assumptions, so they may contradict each other"
 
 
 @dataclass(frozen=True)
-class CrossCheck:
-    """`status` is that of the refuter's `Finding`."""
-
-    status: str
-    message: str = ""
-    samples: int = 0
-    counterexample: dict[str, Any] | None = None
-
-
-@dataclass(frozen=True)
 class Attempt:
-    """The kernel's theorem, pickled because only workers import the kernel, or why there is none."""
+    """The kernel's theorem, or why there is none.
 
-    theorem: bytes | None
-    facts: tuple[str, ...] = ()
-    uses: tuple[str, ...] = ()
+    The `obstacle` is a gap in the proof, which a lemma or an assumption might close; a limit that stopped
+    the work; notation that could not be read; or assumptions that nothing can meet.
+    """
+
+    theorem: Theorem | None
     reason: str = ""
     leftover: str = ""
-    impossible: bool = False
+    obstacle: Literal["gap", "limit", "notation", "assumptions"] = "gap"
 
 
-def verdict(numbers: CrossCheck, attempt: Attempt, satisfiable: bool) -> tuple[str, str]:
+def verdict(numbers: Finding, attempt: Attempt, satisfiable: bool) -> tuple[str, str]:
     """The verdict and its reason, where the two do not contradict each other."""
     if numbers.status == "refuted":
         return REFUTED, numbers.message
-    if attempt.impossible:
+    if attempt.obstacle == "assumptions":
         return UNDECIDED, f"nothing can meet the assumptions: {attempt.reason}"
+    if not satisfiable and numbers.status == "unknown":
+        return UNDECIDED, f"it is not known whether values meet the assumptions: {numbers.message}"
     if not satisfiable:
         return UNDECIDED, f"{UNMET}\nmend or remove a `given`; an equation is easier to meet as a `define`"
     if attempt.theorem:
         return PROVED, ""
-    left = f"\nleft over: {attempt.leftover}" if attempt.leftover else ""
+    parts = [attempt.reason, attempt.leftover and f"left over: {attempt.leftover}"]
     if numbers.status == "agreed":
-        compared = f"the numbers agreed at all {numbers.samples} points tried, which is no proof"
+        parts.append(f"the numbers agreed at all {numbers.samples} points tried, which is no proof")
     elif numbers.status == "doubted":
-        compared = numbers.message
-    else:
-        compared = f"the numbers could not be compared: {numbers.message or 'no side could be evaluated'}"
-    return UNDECIDED, f"{attempt.reason}{left}\n{compared}"
+        parts.append(numbers.message)
+    elif numbers.message != attempt.reason:
+        parts.append(f"the numbers could not be compared: {numbers.message or 'no side could be evaluated'}")
+    return UNDECIDED, "\n".join(filter(None, parts))

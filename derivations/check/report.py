@@ -1,7 +1,8 @@
-"""Verdicts on lines, chains, files and results, as plain data."""
+"""Verdicts on lines, chains, files and results, as plain data and in words."""
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,7 @@ class LineReport:
 
     `facts` and `uses` are the cited facts and the lemmas on which the kernel's proof rests.
     `samples` counts the points at which the refuter compared both sides and they agreed.
+    A line with an `internal_error` is undecided.
     """
 
     line: int
@@ -31,6 +33,7 @@ class LineReport:
     facts: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     samples: int = 0
+    internal_error: bool = False
 
     def json(self) -> dict[str, Any]:
         return {**vars(self), "facts": list(self.facts), "uses": list(self.uses)}
@@ -103,6 +106,11 @@ class Report:
         return tuple(line for chain in self.chains for line in chain.lines)
 
     @property
+    def internal_error(self) -> bool:
+        faults = [line for exercise in self.exercises for line in exercise.faults]
+        return any(line.internal_error for line in (*self.lines, *faults))
+
+    @property
     def facts(self) -> tuple[str, ...]:
         return tuple(sorted({fact for chain in self.chains for fact in chain.facts}))
 
@@ -129,9 +137,51 @@ class Report:
         return {**document, "facts": list(self.facts), "uses": list(self.needs)}
 
     def __str__(self) -> str:
-        from derivations.check.message import describe
-
-        return describe(self)
+        return _describe(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def _describe(report: Report) -> str:
+    """Each line that is not proved, and then the tally."""
+    parts = [
+        _line(f"{report.name}:{line.line}", line, chain.name)
+        for chain in report.chains
+        for line in chain.lines
+        if line.verdict != PROVED
+    ]
+    for number, exercise in enumerate(report.exercises, 1):
+        for line in exercise.faults:
+            place = (
+                f"{report.name}, exercise {number}, {'mended ' * (line is exercise.mended)}line {line.line}"
+            )
+            meant_wrong = (
+                exercise.mended and line is not exercise.mended and line.line == exercise.mended.line
+            )
+            parts.append(
+                _line(place, line, "") + ("\n  as the wrong line, it must be refuted" if meant_wrong else "")
+            )
+    if report.error:
+        place = "".join(f":{number}" for number in report.place if number)
+        return "\n".join([*parts, f"{report.name}{place}: error", textwrap.indent(report.error, "  ")])
+    return "\n".join([*parts, f"{report.name}: {_tally(report)}"])
+
+
+def _line(place: str, line: LineReport, chain: str) -> str:
+    heading = f"{place}: {line.verdict}" + (f", in {chain}" if chain else "")
+    return f"{heading}\n    {line.relation} {line.expression}\n{textwrap.indent(line.reason, '  ')}".rstrip()
+
+
+def _tally(report: Report) -> str:
+    verdicts = [line.verdict for line in report.lines]
+    parts = [f"{verdicts.count(PROVED)} of {counted(len(verdicts), 'line')} proved"]
+    parts += [f"{verdicts.count(one)} {one}" for one in (REFUTED, UNDECIDED) if one in verdicts]
+    if report.exercises:
+        sound = sum(exercise.verdict == PROVED for exercise in report.exercises)
+        parts.append(f"{sound} of {counted(len(report.exercises), 'exercise')}")
+    return ", ".join(parts)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from derivations.check.checker import LINE_SECONDS, Checker
+from derivations.check.argument import LINE_SECONDS, Bench
+from derivations.check.checker import Checker
 from derivations.check.library import Library, explained
 from derivations.check.report import Report
 from derivations.errors import BrokenResult
@@ -21,37 +21,45 @@ class Checked:
     chains: tuple[Chain, ...] = ()
 
 
+@dataclass(frozen=True)
+class Read:
+    """A text that is ready to check. So far its `report` has a name, and perhaps an error."""
+
+    report: Report
+    checkers: tuple[Checker, ...] = ()
+
+    @property
+    def chains(self) -> tuple[Chain, ...]:
+        return tuple(argument.written for checker in self.checkers for argument in checker.arguments)
+
+    def check(self, done: Callable[[], object] = lambda: None) -> Checked:
+        """`done` is called after each line."""
+        reports = tuple(one for checker in self.checkers for one in checker.check(checker.arguments, done))
+        return Checked(replace(self.report, chains=reports), self.chains)
+
+
 def check_text(
-    text: str,
-    name: str = "<text>",
-    first_line: int = 1,
-    *,
-    library: Library,
-    seconds: float = LINE_SECONDS,
-    progress: bool = False,
+    text: str, name: str = "<text>", first_line: int = 1, *, library: Library, seconds: float = LINE_SECONDS
 ) -> Checked:
     """The verdict on each line. Text that cannot be read gives a report with an error, and raises nothing."""
+    return read_text(text, name, library, seconds, first_line).check()
+
+
+def read_text(text: str, name: str, library: Library, seconds: float, first_line: int = 1) -> Read:
     try:
         chains = parse_document("\n" * (first_line - 1) + text)
-        checker = Checker(chains, library.lemma, seconds=seconds)
+        return Read(Report(name), (Checker(chains, library.lemma, Bench(library.runner, seconds)),))
     except NotationError as error:
         place = (error.line, error.column) if error.line or first_line == 1 else (first_line, 0)
-        return Checked(Report(name, error=explained(error), place=place))
+        return Read(Report(name, error=explained(error), place=place))
     except BrokenResult as error:
-        return Checked(Report(name, error=f"it cites a result that is broken: {error}"))
-    if not progress:
-        return Checked(Report(name, tuple(map(checker.check, checker.arguments))), chains)
-    from tqdm import tqdm
-
-    with tqdm(None, name, sum(len(chain.lines) for chain in chains), False, unit="line", delay=1) as bar:
-        return Checked(
-            Report(name, tuple(checker.check(one, bar.update) for one in checker.arguments)), chains
-        )
+        return Read(Report(name, error=f"it cites a result that is broken: {error}"))
 
 
-def check_markdown(text: str, name: str, **options: Any) -> list[Checked]:
-    """`check_text` on each fenced `deriv` block. Each block stands alone; line numbers are the file's."""
-    return [check_text(block, name, first + 1, **options) for block, first, _ in deriv_blocks(text)]
+def joined(blocks: Sequence[Read]) -> Read:
+    """A file's blocks as one: every chain that could be read, and the first error."""
+    first = next((block.report for block in blocks if block.report.error), blocks[0].report)
+    return Read(first, tuple(checker for block in blocks for checker in block.checkers))
 
 
 def deriv_blocks(markdown: str) -> Iterator[tuple[str, int, int]]:

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+
+from tqdm import tqdm
 
 from derivations import results
-from derivations.check.checker import LINE_SECONDS
-from derivations.check.library import Library, explained
-from derivations.check.report import PROVED, Report, worst
-from derivations.check.text import Checked, check_markdown, check_text, deriv_blocks
-from derivations.cli import EXIT_STATUS, print_json
+from derivations.check.argument import LINE_SECONDS
+from derivations.check.files import STANDARD_INPUT, read_path
+from derivations.check.library import Library
+from derivations.check.report import PROVED
+from derivations.check.text import Checked, Read
+from derivations.cli.output import exit_status, print_json
 from derivations.errors import BadInput
-from derivations.notation.encoding import decode
-from derivations.notation.errors import NotationError
-from derivations.notation.limits import MAX_BYTES
 
-MARKDOWN = (".md", ".markdown")
-STANDARD_INPUT = "-"
 MAX_SECONDS = 3600
 
 
@@ -57,77 +51,26 @@ def run_check(arguments: argparse.Namespace) -> int:
     form = "json" if arguments.json else arguments.format
     if not 0 < arguments.seconds <= MAX_SECONDS:
         raise BadInput(f"--seconds must be above 0 and at most {MAX_SECONDS}")
-    options = {
-        "library": Library(results.chains),
-        "seconds": arguments.seconds,
-        "progress": sys.stderr.isatty(),
-    }
+    library = Library(results.chains)
     reports = []
-    for name in arguments.files or [STANDARD_INPUT]:
-        for checked in _checks(name, options, arguments.skip_prose):
+    with tqdm(desc="checking", total=0, leave=False, unit="line", delay=1, disable=None) as bar:
+
+        def files() -> Iterator[Read]:
+            for path in arguments.files or [STANDARD_INPUT]:
+                for read in read_path(path, library, arguments.seconds, arguments.skip_prose):
+                    bar.total += sum(len(chain.lines) for chain in read.chains)
+                    yield read
+
+        for checked in library.runner.each(lambda read: read.check(bar.update), files()):
             reports.append(checked.report)
+            bar.clear()
             if form == "latex":
                 _print_latex(checked)
             if form != "json":
                 print(checked.report, file=sys.stderr if form == "latex" else sys.stdout, flush=True)
     if form == "json":
         print_json([{"file": report.name, **report.json()} for report in reports])
-    return EXIT_STATUS[worst(report.verdict for report in reports)]
-
-
-def _checks(name: str, options: dict[str, Any], skip_prose: bool) -> Iterator[Checked]:
-    if name == STANDARD_INPUT or not os.path.isdir(name):
-        yield from _file(name, options, skip_prose)
-        return
-    empty = True
-    for folder, folders, files in os.walk(name):
-        folders[:] = sorted(one for one in folders if not one.startswith(".") and one != "node_modules")
-        for file in sorted(files):
-            if not file.startswith(".") and Path(file).suffix.lower() in (".deriv", *MARKDOWN):
-                for checked in _file(os.path.join(folder, file), options, skip_prose=True):
-                    empty = False
-                    yield checked
-    if empty:
-        yield Checked(
-            Report(name, error="this folder has no .deriv file, and no Markdown file with a deriv block")
-        )
-
-
-def _file(path: str, options: dict[str, Any], skip_prose: bool) -> Iterator[Checked]:
-    name = "<stdin>" if path == STANDARD_INPUT else path
-    try:
-        text = decode(_read(path))
-    except OSError as error:
-        yield Checked(Report(name, error=f"the file cannot be read: {error.strerror or error}"))
-        return
-    except NotationError as error:
-        yield Checked(Report(name, error=explained(error), place=(error.line, error.column)))
-        return
-    markdown = Path(path).suffix.lower() in MARKDOWN or (path == STANDARD_INPUT and any(deriv_blocks(text)))
-    if not markdown:
-        yield check_text(text, name, **options)
-    elif blocks := check_markdown(text, name, **options):
-        yield _joined(blocks)
-    elif not skip_prose:
-        yield Checked(
-            Report(name, error="the file has no claim in it; put each derivation in a ```deriv block")
-        )
-
-
-def _read(path: str) -> bytes:
-    if path != STANDARD_INPUT:
-        with open(path, "rb") as file:
-            return file.read(MAX_BYTES + 1)
-    if sys.stdin.isatty():
-        print("Type a derivation, and end it with Ctrl-D (on Windows, Ctrl-Z).", file=sys.stderr)
-    return sys.stdin.buffer.read(MAX_BYTES + 1)
-
-
-def _joined(blocks: list[Checked]) -> Checked:
-    """A file's blocks as one report: every chain that could be read, and the first error."""
-    first = next((block.report for block in blocks if block.report.error), blocks[0].report)
-    report = replace(first, chains=tuple(chain for block in blocks for chain in block.report.chains))
-    return Checked(report, tuple(chain for block in blocks for chain in block.chains))
+    return exit_status(reports)
 
 
 def _print_latex(checked: Checked) -> None:

@@ -5,7 +5,7 @@ import sys
 from itertools import groupby
 
 from derivations import results
-from derivations.cli import print_json
+from derivations.cli.output import print_json
 
 
 def configure_list(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import results
-from derivations.cli import print_json
+from derivations.cli.output import print_json
 from derivations.errors import BadInput
 
 # Past this many digits a fraction tells a reader less than its decimal does.

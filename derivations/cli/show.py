@@ -3,7 +3,7 @@
 import argparse
 
 from derivations import results
-from derivations.cli import print_json
+from derivations.cli.output import print_json
 from derivations.errors import BrokenResult
 from derivations.results.display import as_json, as_latex, as_text
 

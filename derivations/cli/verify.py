@@ -4,9 +4,8 @@ import argparse
 import sys
 
 from derivations import results
-from derivations.check.message import counted
-from derivations.check.report import PROVED, worst
-from derivations.cli import EXIT_STATUS, print_json
+from derivations.check.report import PROVED, counted
+from derivations.cli.output import exit_status, print_json
 
 
 def configure_verify(parser: argparse.ArgumentParser) -> None:
@@ -27,4 +26,4 @@ def run_verify(arguments: argparse.Namespace) -> int:
             proved = sum(report.verdict == PROVED for report in reports)
             lines = sum(len(report.lines) for report in reports)
             print(f"{proved} of {counted(len(reports), 'result')} proved, {counted(lines, 'line')} checked")
-    return EXIT_STATUS[worst(report.verdict for report in reports)]
+    return exit_status(reports)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from derivations import results
-from derivations.check import worker
+from derivations.check import pool
 from derivations.check.library import Library
 from derivations.check.report import PROVED, ChainReport, ExerciseReport, LineReport, Report
 from derivations.errors import BadInput
@@ -55,7 +55,7 @@ def reports(
 ) -> dict[str, Report]:
     if (checker := checker_digest()) != _memory.checker:
         _memory.checker = checker
-        worker.retire()
+        pool.retire()
     digests: dict[str, str] = {}
     for id in [*ids, *_memory.digests]:
         _digest(id, digests)

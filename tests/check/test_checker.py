@@ -6,15 +6,15 @@ import pytest
 
 import derivations
 from derivations import results
-from derivations.check import checker, worker
+from derivations.check import pool, tasks
 from derivations.check.library import Library
-from derivations.check.outcome import Attempt, CrossCheck
+from derivations.check.outcome import Attempt
 from derivations.check.relevance import MAX_LEMMAS, Shelf, narrowed
+from derivations.check.runner import SameThread, Stopped
 from derivations.check.text import check_text
-from derivations.errors import InternalError
 from derivations.notation.parse import parse_document, parse_scope
 from derivations.notation.text import scope_text
-from tests.check.test_worker import Costly
+from derivations.refute import Counterexample, Finding
 
 SQUARE = "let a: real\n\n(a + 1)^2\n = a^2 + 2*a + 1\n"
 
@@ -26,17 +26,23 @@ def verdicts(text):
 @pytest.fixture
 def answer(monkeypatch):
     """Replaces what the worker says to some tasks."""
-    real = worker.run
+    real = pool.run
 
-    def replace(**answers):
-        def run(task, *arguments, seconds):
-            if isinstance(answers.get(task), Exception):
-                raise answers[task]
-            return answers[task] if task in answers else real(task, *arguments, seconds=seconds)
+    def replace(about=lambda claim: True, **answers):
+        def run(task, subject, *arguments, seconds):
+            if task.__name__ not in answers or not about(subject):
+                return real(task, subject, *arguments, seconds=seconds)
+            if isinstance(answers[task.__name__], Exception):
+                raise answers[task.__name__]
+            return answers[task.__name__]
 
-        monkeypatch.setattr(worker, "run", run)
+        monkeypatch.setattr(pool, "run", run)
 
     return replace
+
+
+def is_the_square(claim):
+    return claim.left == parse_document(SQUARE)[0].start
 
 
 def test_a_wrong_line_does_not_stop_those_after_it():
@@ -76,42 +82,82 @@ def test_a_supposition_holds_for_its_own_chain_alone():
 
 
 def test_numbers_that_agree_are_no_proof(answer):
-    answer(attempt=Attempt(None, reason="the sides differ", leftover="a - 1"), advice="given a > 0")
+    answer(attempt=Attempt(None, reason="the sides differ", leftover="a - 1"), proved_in=True)
     [line] = derivations.check(SQUARE).lines
     assert line.verdict == "undecided"
-    assert all(part in line.reason for part in ("left over: a - 1", "numbers agreed", "`given a > 0`"))
+    assert all(part in line.reason for part in ("left over: a - 1", "numbers agreed", "`let a: positive`"))
 
 
-def test_disagreement_is_an_internal_error_and_no_verdict(answer):
-    answer(cross_check=CrossCheck("refuted", "with a = 1 the sides differ"))
-    with pytest.raises(InternalError, match="line 4"):
-        derivations.check(SQUARE)
+def test_disagreement_is_an_internal_error_on_that_line_alone(answer):
+    answer(is_the_square, cross_check=Finding("refuted", 0, "with a = 1 the sides differ"))
+    report = derivations.check(f"{SQUARE}\na = a + 1\n\n2*a = a + a")
+    assert [line.verdict for line in report.lines] == ["undecided", "refuted", "proved"]
+    assert [line.internal_error for line in report.lines] == [True, False, False]
+    assert "with a = 1 the sides differ" in report.lines[0].reason
+
+
+def test_a_line_with_an_internal_error_is_no_lemma(answer):
+    text = "let a: real\n\nlemma square\n(a + 1)^2 = a^2 + 2*a + 1\n\n2*(a + 1)^2 = 2*a^2 + 4*a + 2 by square"
+    assert derivations.check(text).lines[1].uses == ("square",)
+    answer(is_the_square, cross_check=Finding("refuted", 0, "the sides differ"))
+    assert derivations.check(text).lines[1].uses == ()
+
+
+def test_a_crash_on_one_line_is_no_verdict_and_hides_no_other(answer):
+    answer(is_the_square, attempt=KeyError("x"))
+    first, second = derivations.check(f"{SQUARE}\na = a").lines
+    assert (first.verdict, second.verdict) == ("undecided", "proved")
+    assert "a fault in the checker (KeyError" in first.reason
+
+
+def test_a_doubt_yields_to_a_proof_and_refutes_nothing(answer):
+    doubt = Finding("doubted", 0, "an estimate disagrees", Counterexample({"a": "1"}, "4", "4.1"))
+    answer(cross_check=doubt)
+    assert verdicts(SQUARE) == [(4, "proved")]
+    answer(cross_check=doubt, attempt=Attempt(None, "no proof"), proved_in=False)
+    [line] = derivations.check(SQUARE).lines
+    assert (line.verdict, line.counterexample) == ("undecided", None)
+    assert "an estimate disagrees" in line.reason
 
 
 def test_a_proof_stands_without_a_comparison_if_the_assumptions_can_be_met(answer):
-    answer(cross_check=worker.Stopped("was stopped"))
+    answer(cross_check=Stopped("was stopped"))
     assert verdicts(SQUARE) == [(4, "proved")]
-    answer(cross_check=worker.Stopped("was stopped"), satisfiable=CrossCheck("unsampled"))
+    answer(cross_check=Stopped("was stopped"), satisfiable=Finding("unsampled", 0, ""))
     assert verdicts(SQUARE) == [(4, "undecided")]
 
 
-def test_advice_names_the_assumption_that_is_missing():
-    [chain] = parse_document("let d: size\nlet A: matrix(d, d)\n\nA * inv(A) = I(d)")
-    assert worker.run("advice", chain.claims()[0], [], [], 5, seconds=10) == "given invertible(A)"
+def test_advice_names_the_assumption_that_is_missing(answer):
+    answer(cross_check=Finding("agreed", 5, ""))
+    [line] = derivations.check("let d: size\nlet A: matrix(d, d)\n\nA * inv(A) = I(d)").lines
+    assert "it is proved with `given invertible(A)`" in line.reason
+
+
+def test_assumptions_that_clash_far_from_a_line_are_noticed_from_where_they_do():
+    text = "let a, b: real\ngiven a > 1\n\nb = b\n\ngiven a < 0\n\nb = b"
+    assert verdicts(text) == [(4, "proved"), (8, "undecided")]
 
 
 def test_a_line_past_its_time_is_undecided_and_the_next_is_checked(monkeypatch):
-    real, slow = worker.run, parse_document(SQUARE)[0].claims()[0]
+    real = pool.run
 
     def run(task, subject, *rest, seconds):
-        endless = task in ("attempt", "advice") and subject == slow
-        return real(task, Costly(pow, 9, 10**8) if endless else subject, *rest, seconds=seconds)
+        if task is tasks.attempt and is_the_square(subject):
+            return real(pow, 9, 10**8, seconds=seconds)
+        return real(task, subject, *rest, seconds=seconds)
 
-    monkeypatch.setattr(worker, "run", run)
-    monkeypatch.setattr(checker, "SECOND_OPINION_SECONDS", 0.1)
+    monkeypatch.setattr(pool, "run", run)
     first, second = check_text(f"{SQUARE}\na = a", library=Library(results.chains), seconds=0.5).report.lines
     assert (first.verdict, second.verdict) == ("undecided", "proved")
     assert "the kernel was stopped at its limit of 0.5 s" in first.reason
+
+
+def test_the_checker_can_be_handed_the_same_thread_to_run_on(monkeypatch):
+    text = f"{SQUARE} = a^2 + 1"
+    in_the_pool = derivations.check(text)
+    monkeypatch.delattr(pool, "run")
+    assert check_text(text, library=Library(results.chains, SameThread())).report == in_the_pool
+    assert [line.verdict for line in in_the_pool.lines] == ["proved", "refuted"]
 
 
 def test_it_works_from_several_threads():

@@ -5,14 +5,14 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 from IPython.core.interactiveshell import InteractiveShell
 
-from derivations.check import checker
-from derivations.check.outcome import Attempt
+from derivations.check.argument import Bench
 from derivations.notation.limits import MAX_BYTES
 
 RIGHT = "let a: size\n\n(a + 1)^2\n  = a^2 + 2a + 1\n"
@@ -142,11 +142,17 @@ def test_standard_input_through_the_real_program(tmp_path):
     assert json.loads(run.stdout)[0]["file"] == "<stdin>"
 
 
-def test_an_internal_error_is_no_verdict(command, write, monkeypatch):
-    monkeypatch.setattr(checker, "_ask_kernel", lambda *_, **__: Attempt(b"a theorem"))
-    run = command("check", write("notes.deriv", WRONG))
-    assert (run.status, run.out) == (70, "")
-    assert "internal error" in run.err
+def test_an_internal_error_is_no_verdict_and_hides_no_other(command, write, monkeypatch):
+    real = Bench.kernel
+    monkeypatch.setattr(
+        Bench, "kernel", lambda bench, claim, *rest: real(bench, replace(claim, left=claim.right), *rest)
+    )
+    run = command("check", "--json", write("wrong.deriv", WRONG), write("right.deriv", RIGHT))
+    wrong, right = run.json
+    assert (run.status, wrong["verdict"], right["verdict"]) == (70, "undecided", "proved")
+    [fault] = [line for line in wrong["lines"] if line["verdict"] != "proved"]
+    assert fault["internal_error"]
+    assert "internal error" in fault["reason"]
 
 
 def test_the_pre_commit_hook_passes_prose_and_fails_a_wrong_line(command, write):

@@ -15,10 +15,11 @@ from random import Random
 import pytest
 
 from derivations import results
-from derivations.check import tasks, worker
-from derivations.check.checker import LINE_SECONDS
+from derivations.check import pool, tasks
+from derivations.check.argument import LINE_SECONDS
 from derivations.check.library import Library
 from derivations.check.outcome import Attempt
+from derivations.check.runner import Stopped
 from derivations.notation.text import scope_text, text
 from derivations.refute import refute
 from derivations.search import guide
@@ -32,8 +33,8 @@ LIBRARY = Library(results.chains)
 def kernel_proves(claim, lemmas, seconds):
     if not hasattr(os, "fork"):
         try:
-            return bool(worker.run("attempt", claim, *lemmas, seconds=LINE_SECONDS).theorem)
-        except worker.Stopped:
+            return bool(pool.run(tasks.attempt, claim, *lemmas, seconds=LINE_SECONDS).theorem)
+        except Stopped:
             return False
     # A copy of this process, unlike a worker, costs next to nothing to stop and to replace.
     if not (child := os.fork()):
@@ -52,7 +53,7 @@ def kernel_proves(claim, lemmas, seconds):
 def true_lines(argument):
     """Each line's claim, its lemmas, and the time that a mutant of it gets."""
     for claim, line in zip(argument.claims, argument.chain.lines, strict=True):
-        lemmas, start = argument.lemmas_for(line), time.process_time()
+        lemmas, start = (argument.lemmas(), argument.hints(line)), time.process_time()
         assert tasks.attempt(claim, *lemmas).theorem, f"step {line.number} is not proved as it stands"
         seconds = max(LEAST_SECONDS, TIMES_THE_TRUE_LINE * (time.process_time() - start))
         yield claim, lemmas, LINE_SECONDS if EXHAUSTIVE else seconds

@@ -1,0 +1,88 @@
+"""The verdict on one line, and what to tell its author."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from itertools import islice
+
+from derivations.check import tasks
+from derivations.check.advice import stronger_scopes
+from derivations.check.argument import Argument
+from derivations.check.outcome import verdict
+from derivations.check.report import PROVED, REFUTED, UNDECIDED, LineReport
+from derivations.check.runner import Stopped
+from derivations.errors import InternalError, summary
+from derivations.notation.document import Claim, Line
+from derivations.notation.text import relation_text, text
+from derivations.refute import Finding
+
+# For the kernel on a line that is already refuted, and on each piece of advice for one that is undecided.
+SECOND_OPINION_SECONDS = 2.0
+MOST_ADVICE = 6
+# How many times harder the refuter tries on a line that the kernel could not prove.
+HARDER = 10
+_SMALLER = "try a smaller step, or prove the part that changes in a chain of its own above this one"
+
+
+def judge(argument: Argument, index: int, unmet: Finding | None) -> LineReport:
+    """`unmet` is a finding against the assumptions that do not bear on this chain."""
+    claim, line = argument.claims[index], argument.chain.lines[index]
+    try:
+        return _judge(argument, claim, line, unmet)
+    except InternalError:
+        raise
+    except Exception as error:
+        return _fault(line, summary(error))
+
+
+def _judge(argument: Argument, claim: Claim, line: Line, unmet: Finding | None) -> LineReport:
+    bench, numbers = argument.bench, argument.finding(claim)
+    if numbers.status == "refuted":
+        attempt = replace(bench, seconds=SECOND_OPINION_SECONDS).kernel(claim, (), argument.hints(line))
+    else:
+        attempt = argument.attempt(claim, line)
+    if numbers.status == "refuted" and attempt.theorem:
+        return _fault(line, f"the kernel proved this line, but {numbers.message}")
+    if numbers.status in ("agreed", "doubted") and not attempt.theorem:
+        harder = bench.refuter(tasks.cross_check, claim, HARDER)
+        numbers = harder if harder.status in ("refuted", "doubted", numbers.status) else numbers
+
+    if not unmet and numbers.status == "unknown" and attempt.theorem:
+        assumed = bench.refuter(tasks.satisfiable, claim.scope)
+        unmet = None if assumed.status == "agreed" else assumed
+    satisfiable = not unmet and numbers.status != "unsampled"
+    outcome, reason = verdict(unmet or numbers, attempt, satisfiable)
+
+    report = replace(_report(line, outcome, reason), samples=numbers.samples if satisfiable else 0)
+    if outcome == PROVED and (theorem := attempt.theorem):
+        return replace(report, facts=tuple(sorted(theorem.facts)), uses=tuple(sorted(theorem.uses)))
+    if outcome == REFUTED:
+        values = asdict(numbers.counterexample) if numbers.counterexample else None
+        return replace(report, counterexample=values)
+    if satisfiable and attempt.obstacle == "gap":
+        return replace(report, reason=f"{reason}\n{_advice(argument, claim, line)}")
+    if satisfiable and attempt.obstacle == "limit":
+        return replace(report, reason=f"{reason}\n{_SMALLER}")
+    return report
+
+
+def _report(line: Line, outcome: str, reason: str) -> LineReport:
+    relation = relation_text(line.relation, line.variable)
+    return LineReport(line.number, relation, text(line.expression), outcome, reason)
+
+
+def _fault(line: Line, what: str) -> LineReport:
+    reason = f"internal error: {what}\nthis says nothing of the mathematics; please report it"
+    return replace(_report(line, UNDECIDED, reason), internal_error=True)
+
+
+def _advice(argument: Argument, claim: Claim, line: Line) -> str:
+    if failed := [one.name for one in line.by if not argument.cited[one.name].theorem()]:
+        return f"it cites {', '.join(failed)}, which is not proved; mend that first"
+    brief = replace(argument.bench, seconds=SECOND_OPINION_SECONDS)
+    with suppress(Stopped):
+        for assumption, scope in islice(stronger_scopes(claim), MOST_ADVICE):
+            if brief.run(tasks.proved_in, scope, claim, argument.lemmas(), argument.hints(line)):
+                return f"it is proved with `{assumption}`; if you do not mean that, try a smaller step"
+    return _SMALLER
