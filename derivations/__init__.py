@@ -38,7 +38,7 @@ def check(text: str) -> Report:
 
 def fit(model: str, data: Any, **options: Any) -> Any:
     """A worked solution on your own data, as `derivations fit` gives it."""
-    from derivations.fit.solution import fit
+    from derivations.fit.fitting import fit
 
     return fit(model, data, **options)
 

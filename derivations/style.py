@@ -1,10 +1,13 @@
-"""The house style of figures. A figure is drawn once, and its dark twin is made by swapping colours."""
+"""The house style: fonts and colours. A figure is drawn once, and its dark twin has its colours swapped."""
 
 from __future__ import annotations
 
 import re
+from base64 import b64encode
+from pathlib import Path
 from typing import Any
 
+FONTS = Path(__file__).parent / "fonts"
 # Each colour in the light and in the dark theme; assets/book.css has the same.
 COLOURS = {
     "POSTERIOR": ("#1d5fa8", "#7db4f2"),
@@ -63,3 +66,8 @@ def darkened(svg: str) -> str:
     # Matplotlib leaves out a black fill, which is SVG's default.
     swapped = re.sub(r"#[0-9a-f]{6}\b", lambda colour: _DARK.get(colour[0], colour[0]), svg)
     return swapped.replace("<svg ", f'<svg fill="{COLOURS["INK"][1]}" ', 1)
+
+
+def font_url(name: str) -> str:
+    """The font as an address that holds it, so that no page is first set in another font."""
+    return f"data:font/woff2;base64,{b64encode((FONTS / name).read_bytes()).decode()}"

@@ -15,7 +15,7 @@ from typing import Any
 
 from derivations import style
 from derivations.book.page import Block, Page, PageError
-from derivations.book.typeset import typeset
+from derivations.notation.mathml import BadLatex, typeset
 
 _VALUE = re.compile(r"(?P<ticks>`+).+?(?P=ticks)|\{\{ (?P<value>.+?) \}\}", re.DOTALL)
 _FORMAT = re.compile(r"(?P<expression>.+):(?P<format>[+]?,?(\.\d+)?[defg%]?)", re.DOTALL)
@@ -134,5 +134,5 @@ def _blaming(page: Page, line: int) -> Iterator[None]:
         lines = [frame.lineno for frame in frames if frame.filename == page.path]
         if isinstance(error, SyntaxError) and error.filename == page.path:
             lines.append(error.lineno)
-        cause = str(error) if isinstance(error, PageError) else f"{type(error).__name__}: {error}"
+        cause = str(error) if isinstance(error, PageError | BadLatex) else f"{type(error).__name__}: {error}"
         raise CodeError(cause, (lines[-1] or line) if lines else line) from None

@@ -11,12 +11,12 @@ from derivations import results
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.steps import steps_html
-from derivations.book.typeset import typeset
 from derivations.check.library import Library
 from derivations.check.report import PROVED
 from derivations.check.text import check_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declaration_latex, definition_latex, latex
+from derivations.notation.mathml import typeset
 from derivations.notation.parse import comments
 
 

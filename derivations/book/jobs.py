@@ -8,7 +8,7 @@ from pathlib import Path
 
 from derivations.book.cache import Sheet, file_digest, recording
 from derivations.book.contents import Book, Entry
-from derivations.book.page import Page, PageError
+from derivations.book.page import Page
 from derivations.check.report import Report
 from derivations.errors import BadInput
 
@@ -59,7 +59,7 @@ def sheet(
                 text, reads = notebooks.execute(source, page, docs)
             else:
                 text = render(source, page)
-        except (PageError, BadInput) as error:
+        except BadInput as error:
             return Sheet(error=str(error), key=key, reads=reads)
     return Sheet(text, page.attachments, page.required, key=key, reads=reads)
 

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from html import escape
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-from derivations.book.typeset import typeset
+from derivations.notation.mathml import typeset
 
 _PHONE = 14.0  # the em that a line has on a phone
 _RELATIONS = set("=<>≤≥≠∝")

@@ -13,7 +13,7 @@ from typing import Any
 from derivations.book.cache import PACKAGE
 from derivations.book.figures import images
 from derivations.book.page import Page, PageError
-from derivations.book.typeset import typeset
+from derivations.notation.mathml import typeset
 
 _SECONDS_A_CELL = 120
 _BEFORE = """

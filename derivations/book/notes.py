@@ -15,8 +15,8 @@ from mkdocs.structure.pages import Page
 
 from derivations.book import static
 from derivations.book.document import checked_html
-from derivations.book.page import PageError
 from derivations.check.text import deriv_blocks
+from derivations.errors import BadInput
 
 _STYLE = "assets/derivations/steps.css"
 _FENCE = re.compile(r"```|~~~")
@@ -70,5 +70,5 @@ def _checked(text: str, name: str, line: int, anchor: str) -> tuple[str, str]:
     """The block typeset, or else the message that says why it is not proved."""
     try:
         return checked_html(text, name, line, anchor), ""
-    except PageError as error:
+    except BadInput as error:
         return "", str(error)

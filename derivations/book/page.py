@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from derivations.book.contents import Book, root_of
+from derivations.check.report import Report
+from derivations.errors import BadInput
+from derivations.results.result import Result
 
-if TYPE_CHECKING:
-    from derivations.check.report import Report
-    from derivations.results.result import Result
 
-
-class PageError(Exception):
+class PageError(BadInput):
     """A fault in a page's source. The renderer adds the file and the line."""
 
 

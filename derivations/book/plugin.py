@@ -24,10 +24,10 @@ from mkdocs.structure.pages import Page
 from derivations.book import cache, links, notebooks, record, static
 from derivations.book.contents import url_of
 from derivations.book.navigation import reading_order
-from derivations.book.page import PageError
 from derivations.book.press import Press
+from derivations.book.prose import punctuated, typeset_marked
 from derivations.book.serving import LiveBook
-from derivations.book.typeset import punctuated, typeset_marked
+from derivations.errors import BadInput
 
 log = get_plugin_logger("book")
 
@@ -88,7 +88,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
         kept = [file for file in files if not file.src_uri.endswith((".md", ".py", ".pyc"))]
         listed = [{**vars(place), "url": url_of(place.path)} for place in places]
-        made = {f"assets/book/{name}": static.content(name) for name in static.names()}
+        made = {f"assets/book/{name}": static.content(name) for name in static.files()}
         made["contents.json"] = json.dumps(listed)
         for path, sheet in edition.sheets.items():
             made |= {url_of(path) + name: text for name, text in sheet.attachments.items()}
@@ -122,7 +122,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
             )
         try:
             html = notebooks.slimmed(html) if place.kind == "notebook" else typeset_marked(html)
-        except PageError as error:
+        except BadInput as error:
             self._fail(f"{path}: {error}")
             return _notice(place.title, f"{path}: {error}")
         html, dead = links.linked(punctuated(html), path, book, self._places)

@@ -1,16 +1,20 @@
-"""A sentence or two of Markdown with mathematics, for places where Markdown is not read again."""
+"""Sentences with mathematics in them, as HTML."""
 
 from __future__ import annotations
 
+import html
+import re
 from functools import cache
 
 from markdown import Markdown
 
-from derivations.book.typeset import typeset_marked
+from derivations.notation.mathml import typeset
+
+_MARKED = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 
 
 def prose(text: str) -> str:
-    """HTML for the text; a single paragraph comes without its tags."""
+    """For places where Markdown is not read again. A single paragraph comes without its tags."""
     made = typeset_marked(_markdown().reset().convert(text))
     return made[3:-4] if made.count("<p>") == 1 and made.startswith("<p>") and made.endswith("</p>") else made
 
@@ -21,6 +25,22 @@ def sentence(text: str) -> str:
     if text[:1].isascii() and text.partition(" ")[0].isalpha():
         text = text[0].upper() + text[1:]
     return text if not text or text.endswith((".", "?", "!", ":")) else f"{text}."
+
+
+def typeset_marked(page: str) -> str:
+    """Typeset the formulas that Markdown's arithmatex extension has marked in HTML."""
+
+    def formula(match: re.Match[str]) -> str:
+        tex = html.unescape(match[2])
+        return f'<div class="display">{typeset(tex, True)}</div>' if match[1] == "div" else typeset(tex)
+
+    return _MARKED.sub(formula, page)
+
+
+def punctuated(page: str) -> str:
+    """Keep a comma or a full stop on the line of the formula that it follows."""
+    formula = r"<math>(?:(?!</math>).)*</math>"
+    return re.sub(rf"(?:<span>{formula}</span>|{formula})[,.;:?)]+", r'<span class="tie">\g<0></span>', page)
 
 
 @cache

@@ -70,6 +70,6 @@ def _rendered(piece: Piece, page: Page) -> str:
                 f"there is no directive `{block.name}`; {nearest(block.name, DIRECTIVES)}".rstrip("; ")
             )
         return f"\n{indent(DIRECTIVES[block.name](block, page), piece.indent)}\n"
-    except (PageError, BadInput, NotationError) as error:
+    except (BadInput, NotationError) as error:
         line = error.line if isinstance(error, code.CodeError) and error.line else piece.line
         raise PageError(f"{page.path}:{line}: {error}") from None

@@ -9,10 +9,10 @@ from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
 from derivations.book.steps import lemma_of, result_of, suppositions
-from derivations.book.typeset import typeset
 from derivations.notation.document import Chain, Scope
 from derivations.notation.errors import NotationError
 from derivations.notation.latex import declaration_latex, definition_latex, latex, name_latex, relation_latex
+from derivations.notation.mathml import typeset
 from derivations.notation.parse import parse_condition, parse_expression
 from derivations.results.result import Lemma, Result
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from pathlib import Path
 
-FOLDER = Path(__file__).parent / "assets"
+from derivations.style import FONTS, font_url
+
+_ASSETS = Path(__file__).parent / "assets"
+_FONT = re.compile(r"(?<=url\()\.\./\.\./fonts/([\w.-]+)")
 
 
-def names() -> list[str]:
-    files = (path for path in FOLDER.rglob("*") if path.is_file() and path.suffix != ".woff2")
-    return sorted(path.relative_to(FOLDER).as_posix() for path in files)
+def files() -> dict[str, Path]:
+    """Each by its name on the site. The fonts go inside the style sheets, and their licence beside them."""
+    assets = {path.relative_to(_ASSETS).as_posix(): path for path in _ASSETS.rglob("*") if path.is_file()}
+    return assets | {f"fonts/{path.name}": path for path in FONTS.glob("*.txt")}
 
 
 def content(name: str) -> str:
-    """The file's text. Fonts go inside the style sheet, so that no page is first set in another font."""
-
-    def font(match: re.Match[str]) -> str:
-        return f"url(data:font/woff2;base64,{base64.b64encode((FOLDER / match[1]).read_bytes()).decode()})"
-
-    return re.sub(r"url\((fonts/[\w-]+\.woff2)\)", font, (FOLDER / name).read_text(encoding="utf-8"))
+    return _FONT.sub(lambda font: font_url(font[1]), files()[name].read_text(encoding="utf-8"))

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
-from derivations.book.typeset import typeset
 from derivations.notation.document import Chain, Line
 from derivations.notation.latex import latex, relation_latex
+from derivations.notation.mathml import typeset
 from derivations.results.result import Lemma, Result
 
 

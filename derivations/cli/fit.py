@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import re
 import sys
-import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack
 from pathlib import Path
 
+from derivations.cache import write_whole
 from derivations.errors import BadInput
 from derivations.fit.options import FLAGS, MODELS, dashed
 
@@ -43,7 +40,7 @@ def configure_fit(parser: argparse.ArgumentParser) -> None:
 
 
 def run_fit(arguments: argparse.Namespace) -> int:
-    from derivations.fit.solution import fit
+    from derivations.fit.fitting import fit
 
     plot_format = (arguments.plot and arguments.plot.suffix[1:].lower()) or "png"
     if plot_format not in _PLOT_FORMATS:
@@ -60,7 +57,10 @@ def run_fit(arguments: argparse.Namespace) -> int:
         contents[arguments.plot] = picture_bytes(answer.plot(), plot_format)
     if arguments.report:
         contents[arguments.report] = answer.html().encode()
-    _write_whole(contents)
+    try:
+        write_whole(contents)
+    except OSError as error:
+        raise BadInput(f"{error.filename}: cannot write it: {error.strerror}") from None
     print(output)
     for path in contents:
         print(f"Wrote {path}", file=sys.stderr)
@@ -76,20 +76,3 @@ def _check_targets(targets: list[Path], source: Path) -> None:
             raise BadInput(f"{path}: this is not an ordinary file; give the name of a file to write")
         if not path.parent.is_dir():
             raise BadInput(f"{path}: there is no folder {path.parent}")
-
-
-def _write_whole(contents: Mapping[Path, bytes]) -> None:
-    """Write every file beside its place and only then move them in, so that a failure leaves no part."""
-    with ExitStack() as stack:
-        drafts = {}
-        for path, content in contents.items():
-            try:
-                folder = stack.enter_context(
-                    tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".")
-                )
-                drafts[path] = Path(folder, "draft")
-                drafts[path].write_bytes(content)
-            except OSError as error:
-                raise BadInput(f"{path}: cannot write it: {error.strerror}") from None
-        for path, draft in drafts.items():
-            os.replace(draft, path.resolve())

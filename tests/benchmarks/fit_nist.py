@@ -1,5 +1,6 @@
-"""Correct digits of the worst coefficient on NIST's sets: python -m tests.benchmarks.fit_nist"""
+"""Correct digits of the worst coefficient on NIST's sets: python -m tests.benchmarks.fit_nist FOLDER"""
 
+import argparse
 import io
 import warnings
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 from statsmodels.api import OLS
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 from tests.fit.nist import SETS, Reference, correct_digits, reference
 
 
@@ -27,9 +28,12 @@ def solutions(data: Reference) -> dict[str, np.ndarray]:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds Norris.dat and the ten others")
+    folder = parser.parse_args().folder
     warnings.simplefilter("ignore")
     for name in SETS:
-        data = reference(Path(__file__).resolve().parents[3] / "shared", name)
+        data = reference(folder, name)
         found = solutions(data)
         if name == SETS[0]:
             print(f"| set | {' | '.join(found)} |\n|---{'|---' * len(found)}|")

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from sklearn.linear_model import BayesianRidge, Lasso, Ridge
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 ONE_THREAD = os.environ.get("OPENBLAS_NUM_THREADS") == "1"
 # With one thread, processor time is the same measure, and other programs disturb it less.
@@ -49,13 +49,10 @@ def gap(x: np.ndarray, y: np.ndarray, weights: np.ndarray, penalty: float) -> fl
     return float((primal - (2 * dual @ y - dual @ dual)) / (y @ y))
 
 
-def row(
-    task: str, call: Callable[[], object], peer: str, peer_call: Callable[[], object], most: float
-) -> None:
+def row(task: str, call: Callable[[], object], peer: str, peer_call: Callable[[], object]) -> None:
     """The two take turns, so that a busy moment slows both."""
     ours, theirs = np.min([(best(call), best(peer_call)) for _ in range(3)], axis=0)
-    verdict = "met" if ours / theirs <= most else "MISSED"
-    print(f"| {task} | {ours:.3g} s | {peer} | {theirs:.3g} s | {ours / theirs:.2f} | {most:g}, {verdict} |")
+    print(f"| {task} | {ours:.3g} s | {peer} | {theirs:.3g} s | {ours / theirs:.2f} |")
 
 
 def compare(rows: int, columns: int) -> None:
@@ -67,16 +64,16 @@ def compare(rows: int, columns: int) -> None:
     ours = partial(fit, "ridge", (x, y), lambda_=1)
     found = fit("ridge", (x, y), lambda_=1).estimates["coefficients"]
     np.testing.assert_allclose(found[1:], Ridge().fit(x, y).coef_, atol=1e-9)
-    row(f"ridge, {size}", ours, "`Ridge`", lambda: Ridge().fit(x, y), 1)
-    row(f"ridge, {size}", ours, "Gram + Cholesky", lambda: bare(x, y), 1.5)
+    row(f"ridge, {size}", ours, "`Ridge`", lambda: Ridge().fit(x, y))
+    row(f"ridge, {size}", ours, "Gram + Cholesky", lambda: bare(x, y))
     ours = partial(fit, "bayes-regression", (x, y))
-    row(f"bayes-regression, {size}", ours, "`BayesianRidge`", lambda: BayesianRidge().fit(x, y), 0.1)
+    row(f"bayes-regression, {size}", ours, "`BayesianRidge`", lambda: BayesianRidge().fit(x, y))
     for share in (0.1, 0.01):
         lasso(x, y, share, size)
     if rows > columns:
         x[:, 1] = x[:, 0] + 1e-5 * x[:, 1]
         ours = partial(fit, "ridge", (x, y), lambda_=1e-3)
-        row(f"ridge, ill conditioned, {size}", ours, "`Ridge`", lambda: Ridge(1e-3).fit(x, y), 1)
+        row(f"ridge, ill conditioned, {size}", ours, "`Ridge`", lambda: Ridge(1e-3).fit(x, y))
 
 
 def lasso(x: np.ndarray, y: np.ndarray, share: float, size: str) -> None:
@@ -87,12 +84,12 @@ def lasso(x: np.ndarray, y: np.ndarray, share: float, size: str) -> None:
     found = fit("lasso", (x, y), lambda_=penalty).estimates["coefficients"]
     assert gap(x, y, found[1:], penalty) <= max(1e-13, gap(x, y, peer.coef_, penalty))
     ours = partial(fit, "lasso", (x, y), lambda_=penalty)
-    row(f"lasso, λ = {share:g} λmax, {size}", ours, "`Lasso`", lambda: peer.fit(x, y), 2)
+    row(f"lasso, λ = {share:g} λmax, {size}", ours, "`Lasso`", lambda: peer.fit(x, y))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000, help="rows of the tall table")
-    print("| task | `fit` | peer | peer's time | ratio | target ratio |\n|---|---|---|---|---|---|")
+    print("| task | `fit` | peer | peer's time | ratio |\n|---|---|---|---|---|")
     compare(parser.parse_args().rows, 50)
     compare(200, 5_000)

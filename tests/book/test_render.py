@@ -20,9 +20,9 @@ from derivations.book.record import relations
 from derivations.book.render import render
 from derivations.book.statement import conclusion_latex
 from derivations.book.steps import steps
-from derivations.book.typeset import typeset
 from derivations.check.report import PROVED, ChainReport, LineReport, Report
 from derivations.notation.latex import latex
+from derivations.notation.mathml import BadLatex, typeset
 from derivations.notation.parse import parse_document
 
 BOOK = Book(
@@ -105,7 +105,7 @@ def test_a_fault_names_its_line(body, message):
 
 @pytest.mark.parametrize("tex", [r"\frac{1}", r"\alhpa", "x^", r"\left( x", "{x"])
 def test_a_bad_formula_is_refused(tex):
-    with pytest.raises(PageError, match="cannot typeset"):
+    with pytest.raises(BadLatex, match="cannot typeset"):
         typeset(tex)
 
 

@@ -3,7 +3,7 @@ from collections.abc import Callable
 
 import pytest
 
-from derivations.fit.solution import Fit, fit
+from derivations.fit.fitting import Fit, fit
 
 
 @pytest.fixture

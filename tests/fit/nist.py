@@ -22,8 +22,8 @@ class Reference:
     errors: list[Fraction]
 
 
-def reference(shared: Path, name: str) -> Reference:
-    lines = (shared / "data" / "nist" / f"{name}.dat").read_text().splitlines()
+def reference(folder: Path, name: str) -> Reference:
+    lines = (folder / f"{name}.dat").read_text().splitlines()
     certified = [line.split() for line in lines[:60] if re.match(r"\s+B\d+\s", line)]
     rows = [line.split() for line in lines[60:] if line.strip()]
     header = ["y", *(f"x{j}" for j in range(1, len(rows[0])))]

@@ -10,9 +10,9 @@ from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
 from derivations.book.steps import steps_html, suppositions
-from derivations.book.typeset import typeset
 from derivations.notation.document import Chain
 from derivations.notation.latex import latex, name_latex, relation_latex
+from derivations.notation.mathml import typeset
 from derivations.results.result import Exercise, Slip
 
 _ASSETS = ("tokens.js", "parse.js", "mathml.js", "compare.js", "exercises.js", "exercises.css")

@@ -6,21 +6,18 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from derivations.book.typeset import typeset
 from derivations.fit.answer import Working
 from derivations.fit.options import MODELS
 from derivations.fit.solution.digits import cells, fact
 from derivations.fit.solution.formulas import Equation, Page, equation, page_of
 from derivations.fit.solution.plot import description, picture_bytes, plot
-from derivations.style import darkened
+from derivations.notation.mathml import typeset
+from derivations.style import darkened, font_url
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
 
 def page(model: str, rows: int, working: Working) -> str:
-    font = b64encode(
-        files("derivations.book").joinpath("assets/fonts/stix-two-math.woff2").read_bytes()
-    ).decode()
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -29,7 +26,7 @@ def page(model: str, rows: int, working: Working) -> str:
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{MODELS[model].title}</title>
 <style>
-@font-face {{ font-family: "STIX Two Math"; src: url(data:font/woff2;base64,{font}); }}
+@font-face {{ font-family: "STIX Two Math"; src: url({font_url("stix-two-math.woff2")}); }}
 {files(__package__).joinpath("report.css").read_text(encoding="utf-8")}</style>
 </head>
 <body>

@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 from sklearn.linear_model import BayesianRidge
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 
 def problem(rows, columns):

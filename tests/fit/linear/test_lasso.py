@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Lasso
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 SHAPES = [(30, 5), (6, 15), (120, 50), (25, 45), (9000, 12), (30, 400), (260, 210)]
 

@@ -6,7 +6,7 @@ from math import log, pi
 import numpy as np
 import pytest
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 
 def eliminate(matrix, right):

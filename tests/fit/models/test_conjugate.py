@@ -10,7 +10,7 @@ import pytest
 from scipy import integrate, stats
 
 from derivations.fit.errors import DataError
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 
 def by_quadrature(joint, low, high):

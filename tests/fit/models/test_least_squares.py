@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import sympy
 
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 from tests.fit.nist import SETS, correct_digits, reference
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_nist(name, shared, fit_text):
-    data = reference(shared, name)
+    data = reference(shared / "data" / "nist", name)
     flags = {"degree": data.degree, "no_intercept": not data.intercept}
     from_file = fit_text("least-squares", data.csv, y="y", **flags).estimates
     from_arrays = fit("least-squares", (data.x, data.y), **flags).estimates

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import derivations
-from derivations.fit.models import work
 from derivations.fit.solution.formulas import equation, formula_of, with_numbers
+from derivations.fit.work import work
 from derivations.notation.document import Declaration, Kind, Scope
 from derivations.notation.tree import Apply, Number, free_names
 from derivations.refute import evaluate

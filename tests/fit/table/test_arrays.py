@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from derivations.fit.errors import DataError
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 X = np.array([[1, 5], [2, 3], [4, 4], [7, 1], [8, 9]])
 Y = np.array([1.5, 2, 4, 3, 9])

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from derivations.fit.errors import DataError
-from derivations.fit.solution import fit
+from derivations.fit.fitting import fit
 
 CLEAN = "größe,y\n1.5,1200.25\n-2.25,13400.5\n3.125,999\n4,1234567.75\n"
 LINE = np.polyfit([1.5, -2.25, 3.125, 4], [1200.25, 13400.5, 999, 1234567.75], 1)[::-1]
