@@ -16,7 +16,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
-_RESULTS = PACKAGE / "results"
+_RESULTS = PACKAGE / "results" / "chapters"
 
 
 @dataclass(frozen=True)

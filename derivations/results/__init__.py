@@ -1,22 +1,32 @@
-"""The mathematics of the book: a folder a chapter, a file a result, found by its name."""
+"""The results of the book, found by their names. `chapters/` has a folder a chapter, and a file a result."""
 
 from __future__ import annotations
 
 import difflib
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from derivations.errors import BadInput, BrokenResult
 from derivations.notation.document import Chain
-from derivations.results import densities
-from derivations.results.builder import Entry
+from derivations.results.blame import blaming
+from derivations.results.densities import FILE as _DENSITIES
 from derivations.results.result import Result
+from derivations.results.writing import Entry
 
-__all__ = ["CHAPTERS", "BrokenResult", "UnknownResult", "chains", "entries", "entry", "ids", "load", "source"]
+__all__ = [
+    "CHAPTERS",
+    "BrokenResult",
+    "UnknownResult",
+    "chains",
+    "changed",
+    "entries",
+    "entry",
+    "ids",
+    "load",
+    "source",
+]
 
 CHAPTERS = (
     "toolkit",
@@ -28,8 +38,7 @@ CHAPTERS = (
     "regularisation",
     "regression",
 )
-FOLDER = Path(__file__).parent
-_DENSITIES = FOLDER / "densities.py"
+FOLDER = Path(__file__).parent / "chapters"
 
 
 class UnknownResult(BadInput, LookupError):
@@ -53,7 +62,7 @@ def source(id: str) -> Path:
 
 def entry(id: str) -> Entry:
     path = source(id)
-    return _entry(path, path.read_bytes(), _DENSITIES.read_bytes())
+    return _entry(path, path.read_bytes())
 
 
 def entries() -> list[Entry]:
@@ -76,24 +85,28 @@ def chains(id: str) -> list[Chain]:
     return [lemma.chain for lemma in load(id).lemmas]
 
 
+def changed(id: str, edits: Mapping[str, str]) -> Result:
+    """The result with other text in place of some of its own, to see that what is found follows the model."""
+    path = source(id)
+    content = path.read_bytes()
+    for old, new in edits.items():
+        if old.encode() not in content:
+            raise BadInput(f"{path} does not hold `{old}`")
+        content = content.replace(old.encode(), new.encode())
+    return _result(path, content, _DENSITIES.read_bytes())
+
+
 def _files() -> dict[str, Path]:
     folders = (FOLDER / chapter.replace("-", "_") for chapter in CHAPTERS)
     paths = (path for folder in folders for path in sorted(folder.glob("[a-z]*.py")))
     return {path.stem.replace("_", "-"): path for path in paths}
 
 
-@lru_cache(maxsize=1)
-def _refresh_densities(content: bytes) -> None:
-    with _blaming(_DENSITIES):
-        exec(compile(content, _DENSITIES, "exec"), vars(densities))
-
-
 @lru_cache(maxsize=256)
-def _entry(path: Path, content: bytes, shared: bytes) -> Entry:
+def _entry(path: Path, content: bytes) -> Entry:
     # Run, not imported: Python's own caches would miss an edit to a book that is being served.
-    _refresh_densities(shared)
-    with _blaming(path):
-        names: dict[str, Any] = {"__name__": f"{__name__}.{path.parent.name}.{path.stem}"}
+    with blaming(path, content):
+        names: dict[str, object] = {"__name__": f"{__name__}.chapters.{path.parent.name}.{path.stem}"}
         exec(compile(content, path, "exec"), names)
         id = path.stem.replace("_", "-")
         for value in names.values():
@@ -103,19 +116,8 @@ def _entry(path: Path, content: bytes, shared: bytes) -> Entry:
 
 
 @lru_cache(maxsize=256)
-def _result(path: Path, content: bytes, shared: bytes) -> Result:
-    written = _entry(path, content, shared)
-    with _blaming(path):
+def _result(path: Path, content: bytes, densities: bytes) -> Result:
+    """`densities` is part of the key alone: an edit to them changes the result too."""
+    written = _entry(path, content)
+    with blaming(path, content):
         return written.build()
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Turn whatever goes wrong in a result's file into a message with its line."""
-    try:
-        yield
-    except Exception as error:
-        frames = [one for one in traceback.extract_tb(error.__traceback__) if one.filename == str(path)]
-        line = frames[-1].lineno if frames else error.lineno if isinstance(error, SyntaxError) else None
-        cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
-        raise BrokenResult(f"{path}:{line}: {cause}" if line else f"{path}: {cause}") from error

@@ -95,8 +95,8 @@ def timed_edits(folder, ids):
             wait_for(server, url, "What was checked")
             wait_until_idle(server)
             source = folder / results.source(id).relative_to(REPOSITORY)
-            extra = r'\g<0>\1.let("spare", "real", "a symbol just added")\n'
-            text = re.sub(r"(?m)^(    \w+)\.let\(.*\)\n", extra, source.read_text("utf-8"), count=1)
+            extra = r"\g<0>    let spare: real  # a symbol just added\n"
+            text = re.sub(r"(?m)^    let .*\n", extra, source.read_text("utf-8"), count=1)
             began = time.perf_counter()
             source.write_text(text, "utf-8")
             wait_for(server, url, "a symbol just added")

@@ -59,15 +59,15 @@ class SmallBook:
     @classmethod
     def at(cls, folder):
         def others(parent, names):
-            in_chapter = Path(parent).parent.name == "results"
-            return [name for name in names if name == "__pycache__" or in_chapter and name != "__init__.py"]
+            in_chapter = Path(parent).parent.name == "chapters"
+            return [name for name in names if name == "__pycache__" or in_chapter]
 
         shutil.copytree(REPOSITORY / "derivations", folder / "derivations", ignore=others)
         for name in ("mkdocs.yml", "pyproject.toml"):
             shutil.copy(REPOSITORY / name, folder)
         sample = Path(__file__).with_name("small_book")
         shutil.copytree(sample / "docs", folder / "docs")
-        shutil.copytree(sample / "results", folder / "derivations" / "results" / "coins", dirs_exist_ok=True)
+        shutil.copytree(sample / "results", folder / "derivations/results/chapters/coins", dirs_exist_ok=True)
         return cls(folder)
 
     def edit(self, name, old, new):

@@ -88,7 +88,7 @@ def test_nothing_stale_survives_an_edit_while_serving_or_between_runs(small_book
     server = small_book.start("serve", "--port", str(port))
     try:
         assert shows("square", "mixed term is 30")
-        small_book.edit("square.py", '"2 * a * b"', '"a * b"')
+        small_book.edit("square.py", "= 2 * a * b", "= a * b")
         assert shows("square", "This page does not build")
         small_book.edit("square.py", "a^2 + cross", "a^2 + 2 * cross")
         assert shows("square", "mixed term is 15")
@@ -105,7 +105,7 @@ def test_nothing_stale_survives_an_edit_while_serving_or_between_runs(small_book
     _, alive = psutil.wait_procs(children, 20)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
 
-    small_book.edit("square.py", '"a * b"', '"a * b / 3"')
+    small_book.edit("square.py", "= a * b", "= a * b / 3")
     small_book.edit("square.py", "2 * cross", "6 * cross")
     assert small_book.build()[0] == 0
     assert "the kernel finds 5" in small_book.page("coins/notebook")

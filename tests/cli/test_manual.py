@@ -18,7 +18,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "manual"
 @pytest.mark.parametrize("page", ["commands", "python", "tutorial", "adding-a-result", "../../README"])
 def test_the_examples_are_true(page, command, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        results, "FOLDER", shutil.copytree(results.FOLDER, tmp_path / "derivations" / "results")
+        results, "FOLDER", shutil.copytree(results.FOLDER, tmp_path / "derivations/results/chapters")
     )
     monkeypatch.chdir(tmp_path)
     names, examples = {}, 0

@@ -9,43 +9,38 @@ from derivations.notation.parse import parse_expression
 from derivations.notation.text import text
 from derivations.notation.tree import Name
 from derivations.refute import refute
-from derivations.results import densities
-from derivations.results.builder import Derivation, Unknown
+from derivations.results.densities import densities
+from derivations.results.writing import Derivation
 
-NAMES = {
-    "n, d, K": "size",
-    "a, b, sigma, tau, kappa, rate, s2, lambda": "positive",
-    "mu, mu0": "real",
-    "theta": "probability",
-    "x, y": "vector(n)",
-    "r": "vector(n, positive)",
-    "flips": "vector(n, binary)",
-    "counts": "vector(n, count)",
-    "w, m0, z": "vector(d)",
-    "X": "matrix(n, d)",
-    "Z": "matrix(n, K, binary)",
-    "A": "posdef(d)",
-    "p": "simplex(K)",
-    "alpha": "vector(K, positive)",
-}
-DEFINITIONS = {
-    "h": "Sum(flips[i], (i, 1, n))",
-    "xbar": "Sum(x[i], (i, 1, n)) / n",
-    "S": "Sum((x[i] - xbar)^2, (i, 1, n))",
-    "c": "Vector(Sum(Z[i, k], (i, 1, n)), (k, 1, K))",
-    "coin": "Product(Bernoulli(flips[i], theta), (i, 1, n))",
-    "noise": "MvNormal(y, X * w, sigma^2 * I(n))",
-    "rss": "(y - X * w).T * (y - X * w)",
-}
+MODEL = """
+let n, d, K: size
+let a, b, sigma, tau, kappa, rate, s2, lambda: positive
+let mu, mu0: real
+let theta: probability
+let x, y: vector(n)
+let r: vector(n, positive)
+let flips: vector(n, binary)
+let counts: vector(n, count)
+let w, m0, z: vector(d)
+let X: matrix(n, d)
+let Z: matrix(n, K, binary)
+let A: posdef(d)
+let p: simplex(K)
+let alpha: vector(K, positive)
+define h = Sum(flips[i], (i, 1, n))
+define xbar = Sum(x[i], (i, 1, n)) / n
+define S = Sum((x[i] - xbar)^2, (i, 1, n))
+define c = Vector(Sum(Z[i, k], (i, 1, n)), (k, 1, K))
+define coin = Product(Bernoulli(flips[i], theta), (i, 1, n))
+define noise = MvNormal(y, X * w, sigma^2 * I(n))
+define rss = (y - X * w).T * (y - X * w)
+"""
 
 
 def model():
     d = Derivation()
-    d.use(*(one for one in vars(densities).values() if isinstance(one, densities.Density)))
-    for names, kind in NAMES.items():
-        d.let(names, kind, "")
-    for name, body in DEFINITIONS.items():
-        d.define(name, body, "")
+    d.use(*densities())
+    d.write(MODEL)
     return d
 
 
@@ -197,7 +192,7 @@ CASES = {
 def test_it_finds_the_value_and_writes_it_briefly(case):
     question, expected = CASES[case]
     d = model()
-    d.find(*(Unknown(*name.split(": "), "") for name in expected), **question)
+    d.find(f"let {', '.join(expected)}", **question)
     bodies = {one.name: one.body for one in d.scope.definitions}
     for declaration, value in expected.items():
         name, wanted = declaration.split(":")[0], parse_expression(value, d.scope)
@@ -207,13 +202,13 @@ def test_it_finds_the_value_and_writes_it_briefly(case):
 
 def test_a_fraction_is_written_with_its_names_added():
     d = model()
-    d.find(Unknown("u", "real", ""), stationary="log(BetaPdf(theta, a, b))", in_terms_of="theta")
+    d.find("let u: real", stationary="log(BetaPdf(theta, a, b))", in_terms_of="theta")
     assert d.scope.definitions[-1].body == parse_expression("(a - 1) / (a + b - 2)", d.scope)
 
 
 def test_a_found_name_does_not_capture_a_parameter_of_an_earlier_definition():
     d = model()
-    d.find(Unknown("v", "real", ""), stationary="(mu - a)^2", in_terms_of="mu")
+    d.find("let v: real", stationary="(mu - a)^2", in_terms_of="mu")
     peak, expected = (parse_expression(side, d.scope) for side in ("Normal(0, 0, 4)", "1 / sqrt(8 * pi)"))
     assert refute(Claim(d.scope, peak, "=", expected)).status == "agreed"
 
@@ -221,17 +216,16 @@ def test_a_found_name_does_not_capture_a_parameter_of_an_earlier_definition():
 def test_a_prior_that_is_not_conjugate_is_reported():
     with pytest.raises(BrokenResult, match=r"only one has a term in theta\^2"):
         model().find(
-            Unknown("u", "positive", ""),
-            Unknown("v", "positive", ""),
+            "let u, v: positive",
             **factor("coin * Normal(theta, 0, 1)", "BetaPdf(theta, u, v)", "theta"),
         )
 
 
 def test_an_unknown_that_nothing_settles_is_reported():
     with pytest.raises(BrokenResult, match="does not settle u"):
-        model().find(Unknown("u", "positive", ""), **factor("coin", "u * coin", "theta"))
+        model().find("let u: positive", **factor("coin", "u * coin", "theta"))
 
 
 def test_two_stationary_points_are_reported():
     with pytest.raises(BrokenResult, match="one stationary point"):
-        model().find(Unknown("u", "real", ""), stationary="mu^3 - 3 * mu", in_terms_of="mu")
+        model().find("let u: real", stationary="mu^3 - 3 * mu", in_terms_of="mu")

@@ -107,13 +107,15 @@ def test_a_rate_with_no_inner_peak_has_no_mode():
 
 
 def test_found_mode_follows_the_posterior():
-    changed = results.entry("map-not-invariant").build(posterior="GammaPdf(r, a + 2, 3 * b)")
+    changed = results.changed("map-not-invariant", {"GammaPdf(r, a, b)": "GammaPdf(r, a + 2, 3 * b)"})
     (mode,) = (one.body for one in changed.scope.definitions if one.name == "r_map")
     found = float(evaluate(mode, changed.scope, {"a": 3, "b": 2}))
     assert found == pytest.approx(peak(stats.gamma(5, scale=1 / 6)), rel=1e-5)
 
 
 def test_found_shape_follows_the_prior():
-    changed = results.entry("bayes-rule").build(coin_prior="BetaPdf(theta, 2 * alpha, beta)")
+    changed = results.changed(
+        "bayes-rule", {"BetaPdf(theta, alpha, beta)": "BetaPdf(theta, 2 * alpha, beta)"}
+    )
     (shape,) = (one.body for one in changed.scope.definitions if one.name == "alpha_n")
     assert evaluate(shape, changed.scope, {"alpha": 3, "x": 1}) == 7

@@ -8,8 +8,8 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 import derivations
+from derivations import results
 from derivations.errors import BadInput
-from derivations.results.coins import beta_posterior, coin_map, coin_mle
 from derivations.results.view import ResultView
 
 GRID = (np.arange(20_000) + 0.5) / 20_000
@@ -56,7 +56,9 @@ def test_the_likelihood_is_the_product_over_the_tosses():
 
 def test_the_mle_follows_the_model():
     """When 1 codes for tails, the estimate is the share of zeros."""
-    changed = ResultView(coin_mle.derive.build(toss="Bernoulli(1 - x[i], theta)"))
+    changed = ResultView(
+        results.changed("coin-mle", {"Bernoulli(x[i], theta)": "Bernoulli(1 - x[i], theta)"})
+    )
     assert changed.exact(h=400, n=1000)["mle"] == Fraction(3, 5)
 
 
@@ -109,10 +111,11 @@ def test_the_posterior_of_many_tosses_does_not_overflow():
 def test_the_found_shapes_and_map_follow_the_prior(prior, density):
     coin = {"alpha": 2, "beta": 5, "h": 7, "n": 11}
     heights = stats.binom.pmf(7, 11, GRID) * density(GRID, 2, 5)
-    shapes = ResultView(beta_posterior.derive.build(prior=prior)).evaluate(**coin)
+    model = {"BetaPdf(theta, alpha, beta)": prior}
+    shapes = ResultView(results.changed("beta-posterior", model)).evaluate(**coin)
     found = stats.beta.pdf(GRID, shapes["alpha_n"], shapes["beta_n"])
     np.testing.assert_allclose(found, heights / heights.mean(), rtol=1e-6)
-    peak = ResultView(coin_map.derive.build(prior=prior)).evaluate(**coin)["map"]
+    peak = ResultView(results.changed("coin-map", model)).evaluate(**coin)["map"]
     assert peak == pytest.approx(GRID[heights.argmax()], abs=1e-4)
 
 

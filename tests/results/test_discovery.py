@@ -49,7 +49,7 @@ def test_a_broken_result_stops_only_itself_and_what_cites_it(sample_book, old, n
 
 
 def test_results_may_not_cite_each_other_in_a_circle(sample_book):
-    edit("square", 'why="Complete the square."', 'why="", by="penalty.spread"')
+    edit("square", "# Complete the square.", "by penalty.spread")
     assert "square → penalty → square" in verify(["square"])[0].error
 
 
@@ -63,10 +63,10 @@ def test_a_wrong_line_names_the_result_the_step_and_a_counterexample(sample_book
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ('"alpha + beta + n"', '"alpha + beta + h"', "exercise 1, line 1: refuted"),
-        ('"(alpha + 1)^2 - 1"', '"alpha^2 + 0"', "it must be refuted"),
+        ("= alpha + beta + n", "= alpha + beta + h", "exercise 1, line 1: refuted"),
+        ("(alpha + 1)^2 - 1", "alpha^2 + 0", "it must be refuted"),
         ("2 * alpha + 1 - 1", "alpha + 1 - 1", "exercise 2, mended line 1: refuted"),
-        ('s.equals("alpha^2"', 's.equals("alpha^3"', "exercise 2, line 2: refuted"),
+        ("= alpha^2  ", "= alpha^3  ", "exercise 2, line 2: refuted"),
     ],
 )
 def test_a_faulty_exercise_fails_its_result(sample_book, old, new, fault):
@@ -95,7 +95,7 @@ def test_the_cache_proves_again_just_what_an_edit_touches(proved_again, tmp_path
     assert proved_again() == []
     edit("tosses", "Add the exponents.", "Add them.")
     assert proved_again() == ["tosses"]
-    edit("square", 'at_least("2 * u * v"', 'at_least("3 * u * v"')
+    edit("square", ">= 2 * u * v", ">= 3 * u * v")
     assert proved_again() == ["square", "penalty"]
     (tmp_path / "cache" / "tosses.json").write_text("{")
     assert "tosses" in proved_again()

@@ -11,16 +11,15 @@ import derivations
 from derivations.errors import BadInput
 from derivations.notation.document import written_out
 from derivations.notation.parse import parse_expression, parse_scope
-from derivations.results import densities
+from derivations.results.densities import densities
 from derivations.results.evaluation.point import Point
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(5, 3)), RANDOM.normal(size=5)
 A, W, P = X.T @ X, RANDOM.normal(size=3), np.array([0.2, 0.3, 0.5])
 T = np.array([0.25, 0.5, 0.75])
-DENSITIES = [one for one in vars(densities).values() if isinstance(one, densities.Density)]
 SCOPE = parse_scope(
-    "\n".join(f"define {one.signature} = {one.body}" for one in DENSITIES)
+    "\n".join(densities().values())
     + "\nlet n, d: size\nlet X: matrix(n, d)\nlet y: vector(n)\nlet w: vector(d)\nlet A: posdef(d)"
     + "\nlet p: simplex(d)\nlet t: probability\nlet m: count"
 )

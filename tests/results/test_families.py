@@ -7,8 +7,8 @@ import pytest
 from scipy import integrate, optimize, stats
 
 import derivations
+from derivations import results
 from derivations.errors import BadInput
-from derivations.results.families import exponential_gamma, geometric_beta, poisson_gamma
 from derivations.results.view import ResultView
 
 RATES = np.array([0.2, 0.9, 2.5])
@@ -159,15 +159,30 @@ def test_simulated_worlds_that_saw_our_counts_go_on_as_predicted():
 
 
 @pytest.mark.parametrize(
-    ("module", "prior", "inputs", "expected"),
+    ("id", "model", "inputs", "expected"),
     [
-        (geometric_beta, "BetaPdf(theta, beta, alpha)", {"alpha": 1, "beta": 5, "n": 3, "s": 11}, (8, 12)),
-        (poisson_gamma, "GammaPdf(r, a, 1 / b)", {"a": 3, "b": 2, "s": 12, "T": 4}, (15, Fraction(9, 2))),
-        (exponential_gamma, "GammaPdf(r, 2 * a, b / 5)", {"a": 2, "b": 10, "n": 3, "T": 18}, (7, 20)),
+        (
+            "geometric-beta",
+            {"BetaPdf(theta, alpha, beta)": "BetaPdf(theta, beta, alpha)"},
+            {"alpha": 1, "beta": 5, "n": 3, "s": 11},
+            (8, 12),
+        ),
+        (
+            "poisson-gamma",
+            {"GammaPdf(r, a, b)": "GammaPdf(r, a, 1 / b)"},
+            {"a": 3, "b": 2, "s": 12, "T": 4},
+            (15, Fraction(9, 2)),
+        ),
+        (
+            "exponential-gamma",
+            {"GammaPdf(r, a, b)": "GammaPdf(r, 2 * a, b / 5)"},
+            {"a": 2, "b": 10, "n": 3, "T": 18},
+            (7, 20),
+        ),
     ],
 )
-def test_the_update_follows_the_prior(module, prior, inputs, expected):
-    changed = module.derive.build(prior=prior)
+def test_the_update_follows_the_prior(id, model, inputs, expected):
+    changed = results.changed(id, model)
     found = ResultView(changed).exact(**inputs)
     assert tuple(found[name] for name in changed.pairs[0].update) == expected
 

@@ -8,8 +8,8 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 import derivations
+from derivations import results
 from derivations.errors import BadInput
-from derivations.results.families import dirichlet_posterior, exponential_family, multinomial_mle
 from derivations.results.view import ResultView
 
 
@@ -121,9 +121,11 @@ def test_two_totals_give_the_posterior_of_a_normal_with_both_parameters_unknown(
 
 
 def test_what_is_found_follows_a_changed_model():
-    padded = ResultView(multinomial_mle.derive.build(factor="t[k]^(c[k] + 1)"))
+    padded = ResultView(
+        results.changed("multinomial-mle", {"L(t) = Product(t[k]^c[k]": "L(t) = Product(t[k]^(c[k] + 1)"})
+    )
     assert padded.evaluate(c=[3, 1])["mle"] == pytest.approx([4 / 6, 2 / 6])
-    doubled = ResultView(dirichlet_posterior.derive.build(likelihood="Product(theta[k]^(2*c[k]), (k, 1, K))"))
+    doubled = ResultView(results.changed("dirichlet-posterior", {"theta[k]^c[k]": "theta[k]^(2*c[k])"}))
     assert doubled.evaluate(alpha=[1, 2], c=[3, 1])["alpha_n"] == pytest.approx([7, 4])
-    paired = ResultView(exponential_family.derive.build(observation="g[i] * exp(t.T * row(F, i) - 2 * p)"))
+    paired = ResultView(results.changed("exponential-family", {"row(F, i) - p)": "row(F, i) - 2 * p)"}))
     assert paired.evaluate(F=[[1], [2], [0]], chi=[0], nu=1)["nu_n"] == 7

@@ -7,10 +7,15 @@ import pytest
 from scipy import integrate, optimize, stats
 
 import derivations
+from derivations import results
 from derivations.errors import BadInput
-from derivations.results.gaussians import normal_gamma, normal_inverse_gamma, normal_normal
 from derivations.results.view import ResultView
 
+PRIORS = {
+    "normal-normal": "Normal(mu, mu0, sigma0^2)",
+    "normal-inverse-gamma": "InvGammaPdf(v, a, b)",
+    "normal-gamma": "Normal(mu, mu0, 1 / (kappa0 * phi)) * GammaPdf(phi, a, b)",
+}
 MEANS = np.linspace(-30, 30, 6001)
 KNOWN_NOISE = {"mu0": -1.5, "sigma0": 2.5, "sigma": 1.7}
 BOTH_UNKNOWN = {"mu0": -0.5, "kappa0": 0.7, "a": 2.5, "b": 3.0}
@@ -25,9 +30,10 @@ def values(id, **inputs):
     return derivations.get(id).evaluate(**inputs)
 
 
-def found(module, name, prior, **inputs):
+def found(id, name, prior, **inputs):
     """What SymPy finds for a name when the result is derived from another prior."""
-    return ResultView(module.derive.build(prior=prior)).evaluate(**inputs)[name]
+    changed = results.changed(id, {f"prior = {PRIORS[id]}": f"prior = {prior}"})
+    return ResultView(changed).evaluate(**inputs)[name]
 
 
 def moments(grid, weights):
@@ -97,7 +103,7 @@ def test_the_found_posterior_of_a_mean_follows_the_prior(prior, mu0, sigma0):
     """The density is written in the found parameters, so nothing but `find` can make it follow."""
     x = np.array([0.4, 2.9, 1.1])
     joint = joint_over_means(x, mu0, sigma0, KNOWN_NOISE["sigma"])
-    density = found(normal_normal, "density", prior, x=x, mu=MEANS, **KNOWN_NOISE)
+    density = found("normal-normal", "density", prior, x=x, mu=MEANS, **KNOWN_NOISE)
     assert density == pytest.approx(joint / integrate.trapezoid(joint, MEANS))
 
 
@@ -150,7 +156,7 @@ def test_the_found_posterior_of_a_variance_follows_the_prior():
     def joint(v):
         return v**-2 * np.exp(-7 / (2 * v)) * stats.invgamma.pdf(v, 1, scale=9)
 
-    density = found(normal_inverse_gamma, "density", "InvGammaPdf(v, a / 2, 3 * b)", **inputs)
+    density = found("normal-inverse-gamma", "density", "InvGammaPdf(v, a / 2, 3 * b)", **inputs)
     assert density == pytest.approx(joint(inputs["v"]) / over_positives(joint))
 
 
@@ -194,7 +200,7 @@ def test_the_found_normal_gamma_posterior_follows_the_prior():
     x = np.array([0.4, 2.9, 1.1])
     grid = Grid(x, wider=3)
     prior = "Normal(mu, mu0, 3 / (kappa0 * phi)) * GammaPdf(phi, a, b)"
-    density = found(normal_gamma, "density", prior, x=x, mu=grid.mu, phi=grid.phi, **BOTH_UNKNOWN)
+    density = found("normal-gamma", "density", prior, x=x, mu=grid.mu, phi=grid.phi, **BOTH_UNKNOWN)
     np.testing.assert_allclose(density, grid.posterior, rtol=1e-6, atol=1e-12)
 
 

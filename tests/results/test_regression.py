@@ -9,7 +9,7 @@ from sklearn.gaussian_process.kernels import RBF, DotProduct
 from sklearn.linear_model import BayesianRidge
 
 import derivations
-from derivations.results.regression import regression_posterior
+from derivations import results
 from derivations.results.view import ResultView
 
 SIGMA, TAU = 0.7, 1.6
@@ -57,9 +57,8 @@ def test_the_posterior_and_evidence_are_those_of_a_grid(n):
 def test_the_found_posterior_follows_a_changed_prior():
     X, y, _ = problem(3, 2)
     grid, mass = on_a_grid(X, y, TAU / 3)
-    fit = ResultView(regression_posterior.derive.build(prior_deviation="tau / 3")).evaluate(
-        X=X, y=y, **SCALES
-    )
+    changed = results.changed("regression-posterior", {"tau^2": "(tau / 3)^2"})
+    fit = ResultView(changed).evaluate(X=X, y=y, **SCALES)
     assert_allclose(fit["covariance"], np.cov(grid.T, aweights=mass, ddof=0), atol=1e-9)
 
 

@@ -7,9 +7,9 @@ from scipy import linalg, optimize, stats
 from sklearn.linear_model import Lasso, Ridge
 
 import derivations
+from derivations import results
 from derivations.notation.text import text
 from derivations.refute import evaluate as exactly
-from derivations.results.regularisation import lasso_is_map, ridge_is_map
 from derivations.results.verify import verify_result
 
 every_shape = pytest.mark.parametrize("shape", [(1, 1), (4, 4), (3, 1), (12, 4), (1, 3), (3, 6)])
@@ -78,24 +78,26 @@ def test_a_grid_posterior_peaks_at_the_ridge_weights():
     ("model", "penalty"),
     [
         ({}, 9),
-        ({"prior_variance": "3 * tau^2"}, 3),
-        ({"prior_variance": "sigma^2 * tau^2 / 20"}, 5),
-        ({"noise_variance": "2 * sigma^2"}, 18),
+        ({"tau^2": "(3 * tau^2)"}, 3),
+        ({"tau^2": "(sigma^2 * tau^2 / 20)"}, 5),
+        ({"sigma^2": "(2 * sigma^2)"}, 18),
     ],
 )
 def test_the_ridge_penalty_follows_the_model(model, penalty):
-    value, formula = found_penalty(ridge_is_map.derive.build(**model), sigma=6, tau=2)
+    value, formula = found_penalty(results.changed("ridge-is-map", model), sigma=6, tau=2)
     assert value == penalty, formula
 
 
 def test_a_changed_ridge_model_is_still_proved():
-    report = verify_result(ridge_is_map.derive.build(prior_variance="3 * tau^2"))
+    report = verify_result(results.changed("ridge-is-map", {"tau^2": "(3 * tau^2)"}))
     assert report.verdict == "proved", str(report)
 
 
-@pytest.mark.parametrize(("model", "penalty"), [({}, 36), ({"prior_scale": "1 / b"}, 144)])
+@pytest.mark.parametrize(
+    ("model", "penalty"), [({}, 36), ({"Laplace(w[j], 0, b)": "Laplace(w[j], 0, 1 / b)"}, 144)]
+)
 def test_the_lasso_penalty_follows_the_model(model, penalty):
-    value, formula = found_penalty(lasso_is_map.derive.build(**model), sigma=6, b=2)
+    value, formula = found_penalty(results.changed("lasso-is-map", model), sigma=6, b=2)
     assert value == penalty, formula
 
 

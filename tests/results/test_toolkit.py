@@ -146,7 +146,7 @@ def test_conditioning_matches_the_blocks_of_the_joint_normal(n, d):
 
 
 def test_found_covariance_follows_the_prior():
-    changed = results.entry("gaussian-conditioning").build(prior="MvNormal(w, m, 3 * A)")
+    changed = results.changed("gaussian-conditioning", {"MvNormal(w, m, A)": "MvNormal(w, m, 3 * A)"})
     (covariance,) = (one.body for one in changed.scope.definitions if one.name == "V")
     X, A, C = np.array([[1.0, 2.0], [0.0, 1.0], [1.0, -1.0]]), np.diag([1.0, 4.0]), 2 * np.eye(3)
     found = np.array(evaluate(covariance, changed.scope, {"X": X, "A": A, "C": C}), dtype=float)
@@ -154,7 +154,7 @@ def test_found_covariance_follows_the_prior():
 
 
 def test_found_centre_follows_the_quadratic():
-    changed = results.entry("completing-the-square").build(quadratic="p * x^2 + 3 * q * x + c")
+    changed = results.changed("completing-the-square", {"p * x^2 - 2 * q * x + c": "p * x^2 + 3 * q * x + c"})
     (centre,) = (one.body for one in changed.scope.definitions if one.name == "x_hat")
     best = optimize.minimize_scalar(lambda x: 2 * x**2 + 15 * x)
     assert float(evaluate(centre, changed.scope, {"p": 2, "q": 5})) == pytest.approx(best.x)

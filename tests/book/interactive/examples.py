@@ -1,65 +1,112 @@
 """Small results and live figures to test the machinery on. Nothing here is proved or published."""
 
-from derivations.results import densities
-from derivations.results.builder import result
+from derivations.results.writing import result
 
 STATIC = "alt: A line.\ncaption: The static figure.\nplay: Move the controls.\n---\nplt.plot([0, 1])\n---\n"
 
 
 @result("coin", title="A coin", order=1)
 def coin(d):
-    d.use(densities.BETA)
-    d.let("n", "size", "tosses")
-    d.let("x", "vector(n, binary)", "outcomes")
-    d.let("theta", "probability", "chance")
-    d.let("alpha, beta", "positive", "shapes")
-    d.summary("h", "Sum(x[i], (i, 1, n))", "heads", kind="count", within="h <= n")
-    d.define("prior", "BetaPdf(theta, alpha, beta)", "prior")
-    d.define("density", "BetaPdf(theta, alpha + h, beta + n - h)", "posterior")
-    peak = d.chain("peak", "The mode.", "(alpha - 1)/(alpha + beta - 2)", suppose=["alpha > 1", "beta > 1"])
-    peak.equals("1 / (1 + (beta - 1)/(alpha - 1))", why="Divide through.")
-    peak.formula("mode", meaning="the prior's mode")
+    d.use("BetaPdf")
+    d.write(r"""
+    let n: size                # tosses
+    let x: vector(n, binary)   # outcomes
+    let theta: probability     # chance
+    let alpha, beta: positive  # shapes
 
-    mean = d.exercise("What is the mean?", hint="Add.").solution(
-        "1 - (beta + n - h)/(alpha + beta + n)", names="alpha beta h n"
+    define h = Sum(x[i], (i, 1, n))                           # heads
+    define prior = BetaPdf(theta, alpha, beta)                # prior
+    define density = BetaPdf(theta, alpha + h, beta + n - h)  # posterior
+
+    lemma peak  # The mode.
+    suppose alpha > 1, beta > 1
+    (alpha - 1)/(alpha + beta - 2)
+      = 1 / (1 + (beta - 1)/(alpha - 1))  # Divide through.
+    """)
+
+    d.summary("h", kind="count", within="h <= n")
+    d.formula("mode", of="peak", meaning="the prior's mode")
+
+    d.exercise(
+        "What is the mean?",
+        hint="Add.",
+        names="alpha beta h n",
+        solution=r"""
+        1 - (beta + n - h)/(alpha + beta + n)
+          = (alpha + h)/(alpha + beta + n)  # One denominator.
+        """,
     )
-    mean.equals("(alpha + h)/(alpha + beta + n)", why="One denominator.")
-    number = d.exercise("What is it for 400 heads in 1,000?", hint="Add.").solution("(1 + 400)/(2 + 1000)")
-    number.equals("401/1002", why="Add.")
-    slip = d.exercise("Find the wrong line.", hint="Try numbers.").solution("(alpha + beta)^2 - beta^2")
-    slip.equals("(alpha + beta)*(alpha + beta) - beta^2", why="Write out the square.")
-    slip.slip(
-        "alpha^2 + beta^2 - beta^2",
+    d.exercise(
+        "What is it for 400 heads in 1,000?",
+        hint="Add.",
+        solution=r"""
+        (1 + 400)/(2 + 1000)
+          = 401/1002  # Add.
+        """,
+    )
+    d.slip(
+        "Find the wrong line.",
+        hint="Try numbers.",
+        steps=r"""
+        (alpha + beta)^2 - beta^2
+          = (alpha + beta)*(alpha + beta) - beta^2  # Write out the square.
+          = alpha^2 + beta^2 - beta^2               # Expand.
+          = alpha^2                                 # Cancel.
+        """,
+        wrong="alpha^2 + beta^2 - beta^2",
         mended="alpha^2 + 2*alpha*beta + beta^2 - beta^2",
-        why="Expand.",
         explanation="the cross term is missing",
     )
-    slip.equals("alpha^2", why="Cancel.")
-    gap = d.exercise("Simplify.", hint="Mind the sign.").solution(
-        "sqrt((alpha - beta)^2)", suppose="alpha > beta"
+    d.exercise(
+        "Simplify.",
+        hint="Mind the sign.",
+        solution=r"""
+        suppose alpha > beta
+        sqrt((alpha - beta)^2)
+          = alpha - beta  # It is positive.
+        """,
     )
-    gap.equals("alpha - beta", why="It is positive.")
 
 
 @result("line", title="A line", order=2)
 def line(d):
-    d.let("n, d", "size", "sizes")
-    d.let("X", "matrix(n, d)", "inputs")
-    d.let("y", "vector(n)", "outputs")
-    d.let("w, x", "vector(d)", "weights and features")
-    d.let("sigma, tau, eta", "positive", "scales")
-    d.define("lambda", "sigma^2 / tau^2", "penalty")
-    d.define("V", "sigma^2 * inv(X.T*X + lambda*I(d))", "covariance")
-    d.define("w_hat", "inv(X.T*X + lambda*I(d)) * X.T * y", "weights")
-    d.define("loss", "(y - X*w).T * (y - X*w) + lambda * w.T * w", "loss")
-    d.define("w_next", "w - 2*eta*(X.T*(X*w - y) + lambda*w)", "update")
-    d.define("mean", "w_hat.T * x", "prediction")
-    d.define("variance", "sigma^2 + x.T * V * x", "its variance")
-    d.chain("penalty", "The penalty.", "lambda").equals("(sigma / tau)^2", why="By definition.")
-    weights = d.exercise("What are the weights?", hint="Solve.").solution("w_hat", names="X y lambda d")
-    weights.equals("inv(X.T*X + lambda*I(d)) * X.T * y", why="By definition.")
-    vector = d.exercise("What is the vector?", hint="Divide.").solution("(unit(1, 2) + 2*unit(2, 2))/3")
-    vector.equals("unit(1, 2)/3 + 2*unit(2, 2)/3", why="Divide each.")
+    d.write(r"""
+    let n, d: size                 # sizes
+    let X: matrix(n, d)            # inputs
+    let y: vector(n)               # outputs
+    let w, x: vector(d)            # weights and features
+    let sigma, tau, eta: positive  # scales
+
+    define lambda = sigma^2 / tau^2                           # penalty
+    define V = sigma^2 * inv(X.T*X + lambda*I(d))             # covariance
+    define w_hat = inv(X.T*X + lambda*I(d)) * X.T * y         # weights
+    define loss = (y - X*w).T * (y - X*w) + lambda * w.T * w  # loss
+    define w_next = w - 2*eta*(X.T*(X*w - y) + lambda*w)      # update
+    define mean = w_hat.T * x                                 # prediction
+    define variance = sigma^2 + x.T * V * x                   # its variance
+
+    lemma penalty  # The penalty.
+    lambda
+      = (sigma / tau)^2  # By definition.
+    """)
+
+    d.exercise(
+        "What are the weights?",
+        hint="Solve.",
+        names="X y lambda d",
+        solution=r"""
+        w_hat
+          = inv(X.T*X + lambda*I(d)) * X.T * y  # By definition.
+        """,
+    )
+    d.exercise(
+        "What is the vector?",
+        hint="Divide.",
+        solution=r"""
+        (unit(1, 2) + 2*unit(2, 2))/3
+          = unit(1, 2)/3 + 2*unit(2, 2)/3  # Divide each.
+        """,
+    )
 
 
 TOSSES = (

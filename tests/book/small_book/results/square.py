@@ -1,14 +1,19 @@
 """The square of a sum."""
 
-from derivations.results.builder import Derivation, result
+from derivations.results.writing import Derivation, result
 
 
 @result("square", title="The square of a sum", order=20, aliases=("binomial square",))
 def derive(d: Derivation) -> None:
-    d.let("a", "real", "the first term")
-    d.let("b", "real", "the second term")
-    d.define("cross", "2 * a * b", "the mixed term")
-    c = d.chain("expand", "The square has three terms.", "(a + b)^2")
-    c.equals("a^2 + a * b + b * a + b^2", why="Multiply out.", routine=True)
-    c.equals("a^2 + cross + b^2", why="Collect the mixed terms.")
-    c.formula("cross")
+    d.write(r"""
+    let a: real               # the first term
+    let b: real               # the second term
+    define cross = 2 * a * b  # the mixed term
+
+    lemma expand  # The square has three terms.
+    (a + b)^2
+      = a^2 + a * b + b * a + b^2  # [routine] Multiply out.
+      = a^2 + cross + b^2          # Collect the mixed terms.
+    """)
+
+    d.formula("cross", of="expand")

@@ -1,0 +1,134 @@
+"""With any number of classes, the observed frequencies are the chances that make the data most probable."""
+
+from derivations.results.writing import Derivation, result
+
+
+@result(
+    "multinomial-mle",
+    title="The likeliest die",
+    order=20,
+    aliases=("multinomial maximum likelihood", "categorical MLE", "empirical frequencies", "one-hot"),
+)
+def derive(d: Derivation) -> None:
+    d.write(r"""
+    let K: size              # the number of classes
+    let theta: simplex(K)    # the chances of the classes
+    let c: vector(K, count)  # how often each class was seen
+
+    define n = Sum(c[k], (k, 1, K))              # the number of observations
+    define L(t) = Product(t[k]^c[k], (k, 1, K))  # the likelihood when the chances are $\mathbf{t}$
+    """)
+    d.find(
+        "let theta_hat: vector(K)  # the maximum likelihood estimate",
+        stationary="log(L(theta))",
+        in_terms_of="theta",
+    )
+    d.write(r"""
+    let m: size                  # the number of rows in a table of observations
+    let Z: matrix(m, K, binary)  # that table: row $i$ has a 1 under the class of observation $i$
+
+    lemma tally  # Independent observations matter only through their counts.
+    Product(Product(theta[k]^Z[i, k], (k, 1, K)), (i, 1, m))
+      # Multiply class by class instead of row by row.
+      = Product(Product(theta[k]^Z[i, k], (i, 1, m)), (k, 1, K))
+      # Add the exponents of each base. The total of column $k$ is the count $c_k$.
+      = Product(theta[k]^Sum(Z[i, k], (i, 1, m)), (k, 1, K))
+
+    let u: vector(K, positive)       # any positive powers
+    define U = Sum(u[k], (k, 1, K))  # the total of the powers
+    define q = u / U                 # each power's share of the total
+
+    lemma tangents  # A weighted sum of logarithms of ratios is never positive.
+    Sum(u[k] * log(theta[k] / q[k]), (k, 1, K))
+      # Use $\log z \le z - 1$ in every term. Each weight $u_k$ is positive.
+      <= Sum(u[k] * (theta[k] / q[k] - 1), (k, 1, K))
+      = Sum(U * theta[k] - u[k], (k, 1, K))  # Multiply out: $u_k/q_k$ is $U$ for every class.
+      = U * Sum(theta[k], (k, 1, K)) - U     # Split the sum. The powers add up to $U$.
+      = 0                                    # The chances add up to 1.
+
+    lemma peak  # A product of powers of the chances peaks at $\mathbf{q}$.
+    Product(theta[k]^u[k], (k, 1, K))
+      # Multiply and divide by the height at $\mathbf{q}$.
+      = Product(q[k]^u[k], (k, 1, K)) * Product((theta[k] / q[k])^u[k], (k, 1, K))
+      # Write the second product through its logarithm.
+      = Product(q[k]^u[k], (k, 1, K)) * exp(Sum(u[k] * log(theta[k] / q[k]), (k, 1, K)))
+      # The exponent is at most 0, so the exponential is at most 1.
+      <= Product(q[k]^u[k], (k, 1, K))  by tangents
+
+    let j: size                 # any one class
+    let z: vector(K, positive)  # any positive ratios
+
+    lemma gap  # One ratio other than 1 makes the bound strict.
+    suppose j <= K, z[j] != 1
+    Sum(u[k] * log(z[k]), (k, 1, K))
+      < Sum(u[k] * (z[k] - 1), (k, 1, K))  # No term falls, and term $j$ rises: away from 1, $\log z < z - 1$.
+
+    lemma peak-unique  # Everywhere else the product is lower.
+    suppose j <= K, theta[j] != q[j]
+    Product(theta[k]^u[k], (k, 1, K))
+      # Rewrite as before.
+      = Product(q[k]^u[k], (k, 1, K)) * exp(Sum(u[k] * log(theta[k] / q[k]), (k, 1, K)))
+      # The ratio of class $j$ is not 1.
+      < Product(q[k]^u[k], (k, 1, K)) * exp(Sum(u[k] * (theta[k] / q[k] - 1), (k, 1, K)))
+          by gap(z = Vector(theta[k] / q[k], (k, 1, K)))
+      = Product(q[k]^u[k], (k, 1, K))  # The exponent adds up to 0, as before.
+
+    lemma maximum  # Once every class has shown, no chances beat the frequencies.
+    suppose c > 0
+    L(theta)
+      # The counts are positive powers, and their total is $n$.
+      <= Product((c[k] / n)^c[k], (k, 1, K))  by peak(u = c)
+      = L(theta_hat)  # This is the likelihood at the frequencies.
+
+    lemma unique  # No other chances tie with the frequencies.
+    suppose c > 0, j <= K, theta[j] != c[j] / n
+    L(theta)
+      < Product((c[k] / n)^c[k], (k, 1, K))  by peak-unique(u = c)  # Away from the peak the bound is strict.
+      = L(theta_hat)  # This is the likelihood at the frequencies.
+
+    lemma frequencies  # The estimates add up to 1.
+    suppose n > 0
+    Sum(theta_hat[k], (k, 1, K))
+      = Sum(c[k], (k, 1, K)) / n  # Each is a count divided by $n$.
+      = 1                         # The counts add up to $n$.
+
+    let epsilon: probability  # a chance set aside for further classes, never seen
+
+    lemma unseen  # Any chance given to unseen classes lowers the likelihood.
+    suppose n > 0
+    L((1 - epsilon) * theta)
+      # The seen classes share what is left. An unseen class has power 0, so its factor is 1.
+      = Product((1 - epsilon)^c[k] * theta[k]^c[k], (k, 1, K))
+      = (1 - epsilon)^n * L(theta)  # Gather the $n$ factors $1 - \epsilon$.
+      < L(theta)                    # Each of them is below 1.
+    """)
+
+    d.formula("mle", "theta_hat", of="frequencies")
+    d.formula(
+        "sequence_probability",
+        "L(theta)",
+        of="unseen",
+        meaning=r"the likelihood at $\boldsymbol{\theta}$",
+    )
+
+    d.exercise(
+        "Three classes are seen 2, 1 and 1 times. "
+        "How many times likelier is that sequence under the frequencies than under equal chances?",
+        hint=r"Work out $\theta_1^2 \theta_2 \theta_3$ at both, and divide.",
+        fresh=True,
+        solution=r"""
+        (2/4)^2 * (1/4) * (1/4) / (1/3)^4
+          = (1/64) / (1/81)  # These are the two likelihoods.
+          = 81/64            # The frequencies win, as they must, but not by much.
+        """,
+    )
+    d.exercise(
+        "Each of the $K$ classes is seen exactly once. What is the highest value of the log-likelihood?",
+        hint="Every frequency is $1/K$, and every power is 1.",
+        names="K",
+        solution=r"""
+        log(Product(1 / K, (k, 1, K)))
+          = Sum(log(1 / K), (k, 1, K))  # The logarithm turns the product into a sum.
+          = -K * log(K)                 # There are $K$ equal terms.
+        """,
+    )

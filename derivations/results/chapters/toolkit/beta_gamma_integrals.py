@@ -1,0 +1,137 @@
+"""The Beta and Gamma integrals, which normalise most of the priors in this book."""
+
+from derivations.results.writing import Derivation, result
+
+
+@result(
+    "beta-gamma-integrals",
+    title="The Beta and Gamma integrals",
+    order=10,
+    aliases=("Beta function", "Gamma function", "Euler integrals", "normalising constant"),
+)
+def derive(d: Derivation) -> None:
+    d.use("GammaPdf", "InvGammaPdf", "BetaPdf")
+    d.write(r"""
+    let a: positive  # the shape
+    let b: positive  # the rate
+
+    lemma gamma  # A rate $b$ in the exponent divides the Gamma integral by $b^a$.
+    Integral(x^(a - 1) * exp(-b * x), (x, 0, oo))
+      # Substitute $x = u/b$, so that $dx = du/b$. Since $b > 0$, the limits stay $0$ and $\infty$.
+      = Integral((u / b)^(a - 1) * exp(-u) * (1 / b), (u, 0, oo))
+      # Take out the powers of $1/b$: $a - 1$ from the bracket and one from $dx$.
+      = 1 / b^a * Integral(u^(a - 1) * exp(-u), (u, 0, oo))
+      = Gamma(a) / b^a  # The integral that remains is the definition of $\Gamma(a)$.
+
+    lemma gamma-total  # The Gamma density integrates to 1.
+    Integral(GammaPdf(x, a, b), (x, 0, oo))
+      # Write out the density, and take its constant outside.
+      = b^a / Gamma(a) * Integral(x^(a - 1) * exp(-b * x), (x, 0, oo))
+      = b^a / Gamma(a) * (Gamma(a) / b^a)  by gamma  # This is the Gamma integral.
+      = 1                                            # [routine] Cancel.
+
+    lemma gamma-mean  # The mean of a Gamma density is its shape over its rate.
+    Integral(x * GammaPdf(x, a, b), (x, 0, oo))
+      # Take the constant outside. The extra $x$ raises the power by one.
+      = b^a / Gamma(a) * Integral(x^a * exp(-b * x), (x, 0, oo))
+      # This is the Gamma integral again, with shape $a + 1$.
+      = b^a / Gamma(a) * (Gamma(a + 1) / b^(a + 1))  by gamma(a = a + 1)
+      = b^a / Gamma(a) * (a * Gamma(a) / b^(a + 1))  # Use $\Gamma(a + 1) = a\,\Gamma(a)$.
+      = a / b                                        # [routine] Cancel $\Gamma(a)$ and $b^a$.
+
+    lemma inverse-gamma  # With $1/x$ in the exponent, the integral has the same value.
+    Integral(x^(-a - 1) * exp(-b / x), (x, 0, oo))
+      # Substitute $x = 1/u$, so that $dx = -du/u^2$.
+      # The limits swap, and swapping them back removes the minus sign.
+      = Integral(u^(a + 1) * exp(-b * u) / u^2, (u, 0, oo))
+      = Integral(u^(a - 1) * exp(-b * u), (u, 0, oo))  # [routine] Collect the powers of $u$.
+      = Gamma(a) / b^a  by gamma                       # This is the Gamma integral.
+
+    lemma inverse-gamma-total  # The inverse-Gamma density integrates to 1.
+    Integral(InvGammaPdf(x, a, b), (x, 0, oo))
+      # Write out the density, and take its constant outside.
+      = b^a / Gamma(a) * Integral(x^(-a - 1) * exp(-b / x), (x, 0, oo))
+      = b^a / Gamma(a) * (Gamma(a) / b^a)  by inverse-gamma  # Use the integral just found.
+      = 1                                                    # [routine] Cancel.
+
+    let alpha: positive  # the first shape: one more than the power of $x$
+    let beta: positive   # the second shape: one more than the power of $1 - x$
+
+    lemma beta  # The Beta function is the name of this integral.
+    Integral(x^(alpha - 1) * (1 - x)^(beta - 1), (x, 0, 1))
+      = Beta(alpha, beta)  # This is the definition of the Beta function.
+
+    lemma euler  # The Beta integral times one Gamma function is a product of two Gamma functions.
+    Beta(alpha, beta) * Gamma(alpha + beta)
+      # In the Beta integral substitute $x = u/(1 + u)$. Then $1 - x = 1/(1 + u)$ and $dx = du/(1 + u)^2$.
+      = Integral(u^(alpha - 1) * Gamma(alpha + beta) / (1 + u)^(alpha + beta), (u, 0, oo))
+      # Read the Gamma integral backwards, with shape $\alpha + \beta$ and rate $1 + u$.
+      = Integral(u^(alpha - 1) * Integral(s^(alpha + beta - 1) * exp(-(1 + u) * s), (s, 0, oo)), (u, 0, oo))
+      # Integrate over $u$ first. The order is free, because the integrand is positive.
+      = Integral(s^(alpha + beta - 1) * exp(-s)
+          * Integral(u^(alpha - 1) * exp(-s * u), (u, 0, oo)), (s, 0, oo))
+      # The inner integral is a Gamma integral, with shape $\alpha$ and rate $s$.
+      = Integral(s^(alpha + beta - 1) * exp(-s) * Gamma(alpha) / s^alpha, (s, 0, oo))
+      = Gamma(alpha) * Gamma(beta)  # The power of $s$ is now $\beta - 1$, which gives $\Gamma(\beta)$.
+
+    lemma beta-through-gamma  # The Beta function is a ratio of Gamma functions.
+    Beta(alpha, beta)
+      # Divide both ends of the last chain by $\Gamma(\alpha + \beta)$.
+      = Gamma(alpha) * Gamma(beta) / Gamma(alpha + beta)
+
+    lemma beta-step  # Raising the first shape by one multiplies the Beta function by a simple fraction.
+    Beta(alpha + 1, beta)
+      # Write it through $\Gamma$.
+      = Gamma(alpha + 1) * Gamma(beta) / Gamma(alpha + beta + 1)  by beta-through-gamma(alpha = alpha + 1)
+      # Use $\Gamma(z + 1) = z\,\Gamma(z)$, above with $z = \alpha$ and below with $z = \alpha + \beta$.
+      = alpha * Gamma(alpha) * Gamma(beta) / ((alpha + beta) * Gamma(alpha + beta))
+      # The three Gamma functions make a Beta function again.
+      = alpha / (alpha + beta) * Beta(alpha, beta)  by beta-through-gamma
+
+    lemma beta-total  # The Beta density integrates to 1.
+    Integral(BetaPdf(x, alpha, beta), (x, 0, 1))
+      # Write out the density, and take its constant outside.
+      = 1 / Beta(alpha, beta) * Integral(x^(alpha - 1) * (1 - x)^(beta - 1), (x, 0, 1))
+      = Beta(alpha, beta) / Beta(alpha, beta)  by beta  # This is the Beta integral.
+      = 1                                               # [routine] Cancel.
+    """)
+
+    d.formula("gamma_integral", of="gamma", meaning="the Gamma integral with shape $a$ and rate $b$")
+    d.formula("gamma_mean", of="gamma-mean", meaning="the mean of the Gamma density")
+    d.formula("beta_integral", of="beta-through-gamma", meaning="the Beta integral")
+
+    d.exercise(
+        "What is the area under $x^2 (1 - x)^3$ between 0 and 1?",
+        hint=r"Each shape is one *more* than its power, and $\Gamma(k + 1) = k!$.",
+        solution=r"""
+        Integral(x^2 * (1 - x)^3, (x, 0, 1))
+          = Beta(3, 4)                      # The powers are 2 and 3, so the shapes are 3 and 4.
+          = Gamma(3) * Gamma(4) / Gamma(7)  # Write it through $\Gamma$.
+          = 2 * 6 / 720                     # These are $2!$, $3!$ and $6!$.
+          = 1 / 60                          # Cancel.
+        """,
+    )
+    d.exercise(
+        "Find the mean of $x^2$ under the Gamma density with shape $a$ and rate $b$.",
+        hint=r"The extra $x^2$ raises the shape by two. Then use $\Gamma(z + 1) = z\,\Gamma(z)$ twice.",
+        solution=r"""
+        Integral(x^2 * GammaPdf(x, a, b), (x, 0, oo))
+          = b^a / Gamma(a) * Integral(x^(a + 1) * exp(-b * x), (x, 0, oo))  # Collect the powers.
+          = b^a / Gamma(a) * (Gamma(a + 2) / b^(a + 2))  # The Gamma integral, with shape $a + 2$.
+          = a * (a + 1) / b^2                            # $\Gamma(a + 2) = (a + 1)\,a\,\Gamma(a)$.
+        """,
+    )
+    d.slip(
+        "A student works out a Gamma integral by substitution. Which line is wrong?",
+        hint="A substitution changes three things: the integrand, the limits and $dx$.",
+        steps=r"""
+        Integral(x * x * exp(-b * x), (x, 0, oo))
+          = Integral(x^2 * exp(-b * x), (x, 0, oo))    # Collect the powers of $x$.
+          = Integral((u / b)^2 * exp(-u), (u, 0, oo))  # Substitute $x = u/b$.
+          = Gamma(3) / b^2                             # Take out $1/b^2$; the rest is $\Gamma(3)$.
+          = 2 / b^2                                    # $\Gamma(3) = 2!$.
+        """,
+        wrong="Integral((u / b)^2 * exp(-u), (u, 0, oo))",
+        mended="Integral((u / b)^2 * exp(-u) / b, (u, 0, oo))",
+        explanation="$dx$ is $du/b$, not $du$. One factor $1/b$ is missing from here on.",
+    )

@@ -1,0 +1,229 @@
+"""The calls in which a result is written: its text, and the few things that the notation cannot say."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from derivations.errors import BrokenResult
+from derivations.notation.document import Chain, Scope, written_out
+from derivations.notation.parse import parse_condition, parse_expression, parse_kind, parse_scope
+from derivations.notation.text import text
+from derivations.notation.tree import Expr, Name, free_names
+from derivations.results.blame import read
+from derivations.results.densities import densities
+from derivations.results.formula import formula_from
+from derivations.results.result import (
+    Assumption,
+    ConjugatePair,
+    Exercise,
+    Formula,
+    Lemma,
+    Result,
+    Slip,
+    Summary,
+    Symbol,
+)
+from derivations.results.section import numbered, parse_lemmas, parse_section, parse_solution
+
+
+class Derivation:
+    """A result in the writing. Each call knows the names and the chains of the calls above it."""
+
+    def __init__(self) -> None:
+        self.scope = Scope()
+        self._symbols: list[Symbol] = []
+        self._assumptions: list[Assumption] = []
+        self._lemmas: dict[str, Lemma] = {}
+        self._summaries: list[Summary] = []
+        self._formulas: list[Formula] = []
+        self._exercises: list[Exercise] = []
+        self._pairs: list[ConjugatePair] = []
+
+    def write(self, notation: str) -> None:
+        """Add declarations, assumptions, definitions and lemmas, in the notation of `.deriv` files."""
+        section = read(partial(parse_lemmas, above=self._lemmas), notation, self.scope)
+        self.scope = section.scope
+        self._symbols += section.symbols
+        self._assumptions += section.assumptions
+        for lemma in section.lemmas:
+            steps = sum(len(one.chain.lines) for one in self._lemmas.values())
+            self._lemmas[lemma.name] = replace(lemma, chain=numbered(lemma.chain, steps + 1))
+
+    def use(self, *names: str) -> None:
+        """Define these standard densities."""
+        standard = densities()
+        for name in names:
+            if name not in standard:
+                raise BrokenResult(f"there is no density {name}; there are {', '.join(standard)}")
+        self.write("\n".join(standard[name] for name in names))
+
+    def find(
+        self,
+        unknowns: str,
+        *,
+        in_terms_of: str,
+        matching: tuple[str, str] | None = None,
+        up_to: str = "",
+        stationary: str = "",
+    ) -> None:
+        """Have SymPy solve for the names that `unknowns` declares, and define each as what it finds.
+
+        Either the two expressions `matching` are to agree for every value of `in_terms_of`, perhaps
+        `up_to` a "factor" or a "constant"; or the one unknown is where `stationary` has derivative zero.
+        Nothing found is trusted: later lines prove what it is good for.
+        """
+        from derivations.derive import find
+
+        variables = [self._declared(name) for name in _words(in_terms_of)]
+        sought = read(parse_section, unknowns, self.scope)
+        meanings = {one.name: one.meaning for one in sought.symbols if one.origin == "declared"}
+        if not meanings or sought.assumptions or sought.lemmas or len(meanings) < len(sought.symbols):
+            raise BrokenResult("the unknowns of find are `let` lines, and nothing else")
+        if matching and not stationary:
+            model, form = (read(parse_expression, side, sought.scope) for side in matching)
+            found = find.matching(model, form, variables, up_to, list(meanings), sought.scope)
+        elif stationary and not matching and len(meanings) == len(variables) == 1:
+            function = read(parse_expression, stationary, self.scope)
+            found = dict.fromkeys(meanings, find.stationary(function, variables[0], self.scope))
+        else:
+            raise BrokenResult("find takes either `matching`, or `stationary` with one unknown and variable")
+        # Through the parser, which renames any earlier parameter that a new name would capture.
+        definitions = "\n".join(f"define {name} = {text(value)}" for name, value in found.items())
+        self.scope = read(parse_scope, definitions, self.scope)
+        self._symbols += [Symbol(name, meanings[name], "found") for name in found]
+
+    def summary(self, name: str, *, kind: str, within: Sequence[str] = ()) -> None:
+        """Let `eval` take this defined name in place of the data, if it is of `kind` and `within` bounds."""
+        self._require_defined([name])
+        if self._formulas:
+            raise BrokenResult("formulas are written in the summaries, so a summary stands above them all")
+        conditions = [within] if isinstance(within, str) else within
+        bounds = tuple(read(parse_condition, one, self.scope) for one in conditions)
+        self._summaries.append(Summary(name, read(parse_kind, kind, self.scope), bounds))
+
+    def formula(self, name: str, expression: str = "", *, of: str, meaning: str = "") -> None:
+        """Let `eval` give a part of the lemma `of`: by default the defined `name`, or else its last line."""
+        if of not in self._lemmas:
+            raise BrokenResult(f"no chain above is named {of}; there are {', '.join(self._lemmas) or 'none'}")
+        chain = self._lemmas[of].chain
+        shown = read(parse_expression, expression, chain.scope) if expression else _by_default(name, chain)
+        meanings = {symbol.name: symbol.meaning for symbol in self._symbols}
+        meaning = meaning or meanings.get(shown.name if isinstance(shown, Name) else name, "")
+        self._formulas.append(formula_from(chain, name, shown, meaning, self._summaries))
+
+    def conjugate(self, *, data: str, prior: str, parameter: str, update: Sequence[str], scipy: str) -> None:
+        """Give this result a row in the table of conjugate pairs."""
+        self._require_defined(update)
+        self._pairs.append(ConjugatePair(data, prior, parameter, tuple(update), scipy))
+
+    def exercise(
+        self, question: str, *, hint: str, solution: str, names: str = "", fresh: bool = False
+    ) -> None:
+        """Ask for the last line of `solution`, in `names`. A `fresh` exercise has none of the result's."""
+        exercise = self._exercise(question, hint, solution, fresh)
+        scope = exercise.chain.scope
+        answer = written_out(exercise.chain.lines[-1].expression, scope, _words(names))
+        known = [one.name for one in scope.declarations] + [one.name for one in scope.definitions]
+        allowed = _words(names) or [name for name in known if name in free_names(answer)]
+        if stray := (free_names(answer) - set(allowed)) | (set(allowed) - set(known)):
+            raise BrokenResult(f"the answer and the reader's names differ in {', '.join(sorted(stray))}")
+        self._exercises.append(replace(exercise, names=tuple(allowed), answer=answer))
+
+    def slip(
+        self,
+        question: str,
+        *,
+        hint: str,
+        steps: str,
+        wrong: str,
+        mended: str,
+        explanation: str,
+        fresh: bool = False,
+    ) -> None:
+        """Ask which of the `steps` is wrong: the one that leads to `wrong`, and should lead to `mended`."""
+        exercise = self._exercise(question, hint, steps, fresh)
+        written, meant = (read(parse_expression, one, exercise.chain.scope) for one in (wrong, mended))
+        lines = [line for line in exercise.chain.lines if line.expression == written]
+        if len(lines) != 1:
+            raise BrokenResult(f"`wrong` must be just one of the steps, and {len(lines)} are {wrong}")
+        self._exercises.append(replace(exercise, slip=Slip(replace(lines[0], expression=meant), explanation)))
+
+    def freeze(self, entry: Entry) -> Result:
+        if not self._lemmas:
+            raise BrokenResult("a result needs a chain")
+        return Result(
+            id=entry.id,
+            title=entry.title,
+            description=entry.description,
+            chapter=entry.chapter,
+            aliases=entry.aliases,
+            scope=self.scope,
+            symbols=tuple(self._symbols),
+            assumptions=tuple(self._assumptions),
+            summaries=tuple(self._summaries),
+            lemmas=tuple(self._lemmas.values()),
+            formulas=tuple(self._formulas),
+            exercises=tuple(self._exercises),
+            pairs=tuple(self._pairs),
+        )
+
+    def _exercise(self, question: str, hint: str, notation: str, fresh: bool) -> Exercise:
+        section = read(
+            partial(parse_solution, above=self._lemmas), notation, Scope() if fresh else self.scope
+        )
+        return Exercise(question, hint, numbered(section.lemmas[0].chain, 1), section.symbols)
+
+    def _declared(self, typed: str) -> str:
+        name = read(parse_expression, typed, self.scope)
+        if not isinstance(name, Name) or all(one.name != name.name for one in self.scope.declarations):
+            raise BrokenResult(f"{typed} is not a declared name")
+        return name.name
+
+    def _require_defined(self, names: Sequence[str]) -> None:
+        if missing := set(names) - {one.name for one in self.scope.definitions}:
+            raise BrokenResult(f"nothing defines {', '.join(sorted(missing))}")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A result's place in the book, known without deriving anything."""
+
+    id: str
+    title: str
+    description: str
+    chapter: str
+    order: float
+    aliases: tuple[str, ...]
+    derive: Callable[[Derivation], None]
+
+    def build(self) -> Result:
+        derivation = Derivation()
+        self.derive(derivation)
+        return derivation.freeze(self)
+
+
+def result(
+    id: str, *, title: str, order: float, aliases: Sequence[str] = ()
+) -> Callable[[Callable[[Derivation], None]], Entry]:
+    """Mark the function that writes a result.
+
+    `order` places it in the chapter whose folder it is in. The file's docstring describes it in a sentence.
+    """
+
+    def entry(derive: Callable[[Derivation], None]) -> Entry:
+        folder = derive.__module__.rpartition(".")[0].rpartition(".")[2]
+        description = " ".join((derive.__globals__.get("__doc__") or "").split())
+        return Entry(id, title, description, folder.replace("_", "-"), order, tuple(aliases), derive)
+
+    return entry
+
+
+def _words(names: str) -> list[str]:
+    return names.replace(",", " ").split()
+
+
+def _by_default(name: str, chain: Chain) -> Expr:
+    defined = any(one.name == name and not one.parameters for one in chain.scope.definitions)
+    return Name(name) if defined else chain.lines[-1].expression
