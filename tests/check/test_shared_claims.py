@@ -18,3 +18,15 @@ def test_every_false_claim_is_refuted_with_a_reason(shared):
         assert report.verdict == "refuted", f"{name}: {report}"
         assert report.lines[-1].verdict == "refuted", name
         assert report.lines[-1].counterexample or "×" in report.lines[-1].reason, name
+
+
+def test_no_false_claim_that_the_release_proved_is_proved(shared):
+    for name, report in reports(shared, "mend/false").items():
+        assert report.lines[-1].verdict != "proved", name
+        assert not report.internal_error, name
+
+
+def test_no_true_claim_that_the_release_refuted_is_refuted(shared):
+    for name, report in reports(shared, "mend/true").items():
+        assert report.verdict in ("proved", "undecided"), f"{name}: {report}"
+        assert not report.internal_error, f"{name}: {report}"
