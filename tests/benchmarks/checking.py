@@ -4,10 +4,13 @@ SymPy's recipe is `doit` and then `simplify` on the difference of the two sides 
 derivative of their ratio), stopped at a cap. Neither side is timed while it starts up.
 
 Run: python tests/benchmarks/checking.py [FOLDER] [--cap 20] [--chains 50]
+
+Without a folder of .deriv files, the claims are those of tests/kernel/claims/true-1.txt.
 """
 
 import argparse
 import multiprocessing
+import re
 import statistics
 import time
 from pathlib import Path
@@ -18,7 +21,7 @@ import derivations
 from derivations.notation.parse import parse_document
 from derivations.notation.symbolic import symbol, to_sympy
 
-CLAIMS = Path(__file__).resolve().parents[3] / "shared" / "claims" / "true"
+CLAIMS = Path(__file__).resolve().parents[1] / "kernel" / "claims" / "true-1.txt"
 WARM_UP = "let z: positive\n\n(z + 1)^2 / (z + 1) = z + 1"
 
 
@@ -81,11 +84,14 @@ def long_file(chains, first):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=CLAIMS)
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--cap", type=float, default=20, help="SymPy's seconds for a claim")
     parser.add_argument("--chains", type=int, default=50, help="the length of the shorter file")
     arguments = parser.parse_args()
-    texts = [path.read_text(encoding="utf-8") for path in sorted(arguments.folder.glob("*.deriv"))]
+    if arguments.folder:
+        texts = [path.read_text(encoding="utf-8") for path in sorted(arguments.folder.glob("*.deriv"))]
+    else:
+        texts = re.split(r"^## .*\n", CLAIMS.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
     if not texts:
         parser.error(f"{arguments.folder} has no .deriv file")
 
@@ -98,7 +104,7 @@ def main():
         proved, seconds = zip(*outcomes, strict=True)
         totals.append(sum(seconds))
         print(f"| {name} | {sum(proved)} | {sum(seconds):.2f} | {statistics.median(seconds):.3f} |")
-    print(f"\nSymPy takes {totals[1] / totals[0]:.1f} times as long (target: at least 20).")
+    print(f"\nSymPy takes {totals[1] / totals[0]:.1f} times as long.")
 
     n = arguments.chains
     (short_proved, short), (long_proved, long) = (timed(check_proves, long_file(k, k)) for k in (n, 10 * n))

@@ -1,57 +1,52 @@
-"""Times start-up, the headline proofs and the whole of `verify`, each as a fresh command.
+"""Times `verify`, `check` on the released downloads, and start-up, each as a fresh command.
 
-Run: python tests/benchmarks/proofs.py [--repeats 3]
+Run: python tests/benchmarks/proofs.py [--release DIR] [--repeats 3]
+
+DIR is a checkout of a release, installed in its own .venv. Its runs alternate with ours.
 """
 
 import argparse
-import json
-import re
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-# Each command, and its target in seconds.
-COMMANDS = {
-    "--help": None,
-    "list": None,
-    "eval beta-posterior alpha=1 beta=1 h=7 n=10": None,
-    "verify beta-posterior": 2,
-    "verify normal-normal": 2,
-    "verify ridge-is-map": 2,
-    "verify": 60,
-}
+ROOT = Path(__file__).resolve().parents[2]
+DOWNLOADS = "tests/released/downloads"
+COMMANDS = [
+    "list",
+    "verify beta-posterior",
+    "verify normal-normal",
+    "verify ridge-is-map",
+    "verify",
+    f"check {DOWNLOADS}",
+]
 
 
-SYLLABUS = Path(__file__).resolve().parents[3] / "shared" / "syllabus.md"
-
-
-def core_course():
-    """The command that verifies the results which the syllabus marks as core, if it is there."""
-    ids = re.findall(r"`([a-z-]+)` [●★]", SYLLABUS.read_text(encoding="utf-8")) if SYLLABUS.exists() else []
-    return {"verify " + " ".join(ids): 30} if ids else {}
-
-
-def run(words):
+def seconds(python, checkout, command):
+    words = [str(ROOT / word) if word == DOWNLOADS else word for word in command.split()]
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "derivations", *words], capture_output=True, text=True)
+    done = subprocess.run([python, "-m", "derivations", *words], cwd=checkout, capture_output=True, text=True)
     if done.returncode:
-        sys.exit(f"derivations {' '.join(words)} failed:\n{done.stdout}{done.stderr}")
-    return time.perf_counter() - start, done.stdout
+        sys.exit(f"derivations {command} failed in {checkout}:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - start
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--release", type=Path, metavar="DIR")
     parser.add_argument("--repeats", type=int, default=3)
-    repeats = parser.parse_args().repeats
-    print(f"{len(json.loads(run(['list', '--json'])[1]))} results; the median of {repeats} runs\n")
-    print("| command | seconds | target |\n|---|---|---|")
-    for command, target in (COMMANDS | core_course()).items():
-        seconds = statistics.median(run(command.split())[0] for _ in range(repeats))
-        goal = "" if target is None else f"under {target}: {'met' if seconds < target else 'missed'}"
-        shown = command if len(command) < 60 else "verify <the core course>"
-        print(f"| `derivations {shown}` | {seconds:.2f} | {goal} |", flush=True)
+    arguments = parser.parse_args()
+    programs = {"This version": (sys.executable, ROOT)}
+    if arguments.release:
+        programs["Release"] = (arguments.release.resolve() / ".venv/bin/python", arguments.release)
+    print(f"Seconds by the wall clock; the median of {arguments.repeats}.\n")
+    print(f"| Command | {' | '.join(programs)} |\n|---|{'---|' * len(programs)}")
+    for command in COMMANDS:
+        rounds = [[seconds(*one, command) for one in programs.values()] for _ in range(arguments.repeats)]
+        medians = [f"{statistics.median(times):.1f}" for times in zip(*rounds, strict=True)]
+        print(f"| `derivations {command}` | {' | '.join(medians)} |", flush=True)
 
 
 if __name__ == "__main__":

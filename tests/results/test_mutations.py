@@ -27,6 +27,7 @@ from tests.results.mutants import changed_lines, weaker_scopes
 
 EXHAUSTIVE = os.environ.get("DERIVATIONS_MUTANTS") == "all"
 LEAST_SECONDS, TIMES_THE_TRUE_LINE = 0.08, 3
+SAMPLE = ("beta-posterior", "projection")  # the others run with --exhaustive
 LIBRARY = Library(results.chains)
 
 
@@ -86,7 +87,9 @@ def check_mutants(id, library):
     return changed, dropped
 
 
-@pytest.mark.parametrize("id", results.ids())
+@pytest.mark.parametrize(
+    "id", [pytest.param(id, marks=[] if id in SAMPLE else [pytest.mark.exhaustive]) for id in results.ids()]
+)
 def test_no_false_mutant_is_proved(id):
     changed, _ = check_mutants(id, LIBRARY)
     assert [step for step, count in enumerate(changed, 1) if not count] == [], "no mutant of these is refuted"
