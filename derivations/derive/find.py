@@ -47,7 +47,8 @@ def stationary(function: Expr, variable: str, scope: Scope) -> Expr:
     tidier = Tidier(algebra, kept)
     tree = _scalar(function, scope, kept)
     # A positive function is stationary where its logarithm is, and a product is easier as a sum.
-    for read in sorted((algebra.read, algebra.logarithm), key=lambda read: read(tree).has(sympy.exp)):
+    readings = [algebra.read, algebra.logarithm]
+    for read in readings[::-1] if algebra.read(tree).has(sympy.exp) else readings:
         terms = {feature: c for feature, c in features(algebra, read(tree)).items() if feature != CONSTANT}
         solve = _stationary_scalar if algebra.kinds[variable].form == "scalar" else _stationary_vector
         if found := solve(tidier, terms, variable):

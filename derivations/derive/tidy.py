@@ -73,21 +73,7 @@ class Tidier:
         return size(tree), sum(len(free_names(part)) for part in minus)
 
     def _forms(self, value: Scalar) -> Iterator[Scalar]:
-        expanded = sympy.expand(value)
-        forms = [value, expanded, sympy.factor_terms(expanded), sympy.factor(value)]
-        above, below = sympy.fraction(sympy.together(value))
-        forms += [sympy.expand(sign * above) / sympy.expand(sign * below) for sign in (1, -1)]
-        if value != 0:
-            forms.append(1 / sympy.expand(1 / sympy.together(value)))
-        if (
-            any(power.exp == sympy.S.Half for power in value.atoms(sympy.Pow))
-            and not value.could_extract_minus_sign()
-        ):
-            forms.append(sympy.Pow(value**2, sympy.S.Half, evaluate=False))
-        for atom in sorted(value.free_symbols, key=str):
-            if expanded.is_Add and not (rest := sympy.expand(expanded / atom)).has(atom):
-                forms.append(atom * rest)
-        for form in dict.fromkeys(forms):
+        for form in dict.fromkeys(_rearranged(value)):
             yield form
             for short, long in self.scalars:
                 if long.free_symbols <= form.free_symbols:
@@ -118,3 +104,26 @@ class Tidier:
         for _ in self.sums:
             value = value.xreplace(self.sums)
         return value
+
+
+def _rearranged(value: Scalar) -> Iterator[Scalar]:
+    """The same value, multiplied out, factorised, over one denominator, and so on."""
+    yield value
+    has_root = any(power.exp == sympy.S.Half for power in value.atoms(sympy.Pow))
+    if has_root and not value.could_extract_minus_sign():
+        yield sympy.Pow(value**2, sympy.S.Half, evaluate=False)
+    if not value.has(sympy.Add) or _is_plain_sum(value):
+        return
+    expanded, together = sympy.expand(value), sympy.together(value)
+    yield from (expanded, sympy.factor_terms(expanded), sympy.factor(value))
+    above, below = map(sympy.expand, sympy.fraction(together))
+    yield from (above / below, -above / -below, 1 / sympy.expand(1 / together))
+    for atom in sorted(value.free_symbols, key=str):
+        shared = expanded.is_Add and all(term.has(atom) for term in expanded.args)
+        if shared and not (rest := sympy.expand(expanded / atom)).has(atom):
+            yield atom * rest
+
+
+def _is_plain_sum(value: Scalar) -> bool:
+    """Such as a - b + 1, which nothing makes shorter."""
+    return bool(value.is_Add) and all(term.is_Atom or (-term).is_Atom for term in value.args)

@@ -30,6 +30,7 @@ MAX_EXPONENT = 1_000_000
 MAX_POWER_DIGITS = 1_000_000
 MAX_SIZE = 1_000
 
+_HUGE = 10**300
 _GROWING = ("exp", "Gamma", "factorial", "Beta", "binomial")
 _ARITHMETIC: dict[str, Callable[..., float]] = {
     "+": operator.add,
@@ -57,6 +58,9 @@ class _Extent(NamedTuple):
     value: float | None = None  # roughly, of a constant
 
 
+_NAME = _Extent()
+
+
 def measure(expr: Expr, definitions: Mapping[str, Definition]) -> int:
     """Refuse an expression that is past a limit once its abbreviations are written out.
 
@@ -70,13 +74,13 @@ def measure(expr: Expr, definitions: Mapping[str, Definition]) -> int:
         _require_room(visited, level)
         if isinstance(node, Number):
             top, bottom = node.value.as_integer_ratio()
-            value = math.inf if node.value > 1e300 else top / bottom
+            value = math.inf if top > bottom * _HUGE else top / bottom
             return _Extent(digits=math.log10(max(top, bottom)), value=value)
         if isinstance(node, Name) and node.name not in definitions:
-            return known.get(node.name, _Extent())
+            return known.get(node.name, _NAME)
         if isinstance(node, Bind):
             parts = [extent(argument, known, level + 1) for argument in node.args]
-            bound = parts[0] if node.op == "at" else _Extent()
+            bound = parts[0] if node.op == "at" else _NAME
             parts.append(extent(node.body, {**known, node.variable: bound}, level + 1))
         else:
             parts = [extent(child, known, level + 1) for child in children(node)]
@@ -106,9 +110,11 @@ def _require_room(nodes: int, depth: int) -> None:
 
 
 def _combined(node: Apply | Bind, parts: list[_Extent]) -> _Extent:
-    digits = sum(part.digits for part in parts)
+    nodes, depth, digits = 1, 1, 0.0
+    for part in parts:
+        nodes, depth, digits = nodes + part.nodes, max(depth, part.depth + 1), digits + part.digits
     powers = parts[1:] if node.op == "^" else parts if node.op in _GROWING else []
-    for power in (abs(part.value) for part in powers if part.value is not None):
+    for power in [abs(part.value) for part in powers if part.value is not None]:
         if not power <= MAX_EXPONENT:
             what = "an exponent" if node.op in ("^", "exp") else f"an argument of {node.op}"
             raise NotationError(
@@ -121,8 +127,6 @@ def _combined(node: Apply | Bind, parts: list[_Extent]) -> _Extent:
             f"the powers here multiply out past the limit of {MAX_POWER_DIGITS:,} digits",
             suggestion="use a name for the exponent",
         )
-    nodes = 1 + sum(part.nodes for part in parts)
-    depth = 1 + max((part.depth for part in parts), default=0)
     return _Extent(nodes, depth, digits, _value(node.op, [part.value for part in parts]))
 
 

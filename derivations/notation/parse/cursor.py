@@ -19,7 +19,10 @@ class Cursor:
         self._nesting = 0
 
     def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+        try:
+            return self.tokens[self.position + ahead]
+        except IndexError:
+            return self.tokens[-1]
 
     def take(self) -> Token:
         token = self.peek()
@@ -28,11 +31,11 @@ class Cursor:
 
     def skip(self, *kinds: str) -> bool:
         """Pass over these tokens if they come next, in this order."""
-        found = self.peek().kind == kinds[0] and all(
-            self.peek(k).kind == kind for k, kind in enumerate(kinds)
-        )
-        self.position += len(kinds) * found
-        return found
+        for ahead, kind in enumerate(kinds):
+            if self.peek(ahead).kind != kind:
+                return False
+        self.position += len(kinds)
+        return True
 
     def expect(self, kind: str, suggestion: str = "") -> Token:
         if self.peek().kind != kind:

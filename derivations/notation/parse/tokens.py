@@ -149,7 +149,10 @@ def _tokens(code: str, line: int) -> Iterator[Token]:
     spaced = True
     for match in _TOKEN.finditer(code):
         group, typed = match.lastgroup or "", match.group()
-        if group != "space":
+        if group == "operator":  # half of all tokens
+            kind = _OPERATORS[typed]
+            yield Token(kind, kind, typed, line, columns[match.start()], spaced)
+        elif group != "space":
             token = Token(group, typed, typed, line, columns[match.start()], spaced)
             if typed in _FRACTIONS and code[match.start() - 1 : match.start()].isdecimal():
                 raise token.error(f"a number before `{typed}` could be added or multiplied", "write + or *")
@@ -163,14 +166,13 @@ def _read(token: Token) -> Iterator[Token]:
         name = typed if typed.isascii() and "{" not in typed else _ascii_name(typed)
         if len(name) > MAX_NAME:
             raise token.error(f"this name is past the limit of {MAX_NAME} characters", "shorten it")
-        yield token._replace(kind=name if name in ("propto", "and", "or") else "name", text=name)
+        kind = name if name in ("propto", "and", "or") else "name"
+        yield Token(kind, name, typed, token.line, token.column, token.spaced)
     elif token.kind in ("number", "T"):
         yield token._replace(text=typed.replace("−", "-"))
     elif token.kind == "side":
         signs = unicodedata.normalize("NFKC", typed).strip("^{}")
         yield token._replace(text=signs.replace("−", "-").replace("±", "+-"))
-    elif token.kind == "operator":
-        yield token._replace(kind=_OPERATORS[typed], text=_OPERATORS[typed])
     elif typed in _SYMBOLS:
         yield token._replace(kind="name", text=_SYMBOLS[typed])
     elif token.kind == "raised" or typed in _FRACTIONS:
