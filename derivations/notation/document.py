@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from derivations.notation.tree import Apply, Call, Expr, Name, children, free_names, substitute, with_children
 
@@ -43,22 +44,41 @@ class Scope:
     givens: tuple[Expr, ...] = ()
     definitions: tuple[Definition, ...] = ()
 
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        return {declaration.name: declaration.kind for declaration in self.declarations}
+
+    @cached_property
+    def abbreviations(self) -> Mapping[str, Definition]:
+        return {definition.name: definition for definition in self.definitions}
+
+    @cached_property
+    def _unfolded(self) -> dict[Expr, Expr]:
+        return {}
+
+    def abbreviates(self, expr: Expr) -> bool:
+        return expr.folded or not self.abbreviations.keys().isdisjoint(expr.free)
+
     def unfold(self, expr: Expr) -> Expr:
         """Write out every abbreviation.
 
-        An abbreviation stands for its text, so a binder around it binds the names in that text.
+        A binder around an abbreviation binds the names in its text. A binder in that text does not bind
+        the names in an argument; `readings` has the reading in which it does.
         """
-        definitions = {definition.name: definition for definition in self.definitions}
-
-        def unfolded(node: Expr) -> Expr:
-            parts = tuple(map(unfolded, children(node)))
-            if isinstance(node, Name | Call) and node.name in definitions:
-                definition = definitions[node.name]
+        if not self.abbreviates(expr):
+            return expr
+        if expr not in self._unfolded:
+            parts = tuple(map(self.unfold, children(expr)))
+            if isinstance(expr, Name | Call) and expr.name in self.abbreviations:
+                definition = self.abbreviations[expr.name]
                 arguments = dict(zip(definition.parameters, parts, strict=True))
-                return substitute(unfolded(definition.body), arguments)
-            return with_children(node, parts)
+                self._unfolded[expr] = substitute(self.unfold(definition.body), arguments)
+            else:
+                self._unfolded[expr] = with_children(expr, parts)
+        return self._unfolded[expr]
 
-        return unfolded(expr)
+    def __reduce__(self) -> tuple[object, ...]:
+        return Scope, (self.declarations, self.givens, self.definitions)  # without what is cached
 
 
 def written_out(expr: Expr, scope: Scope, keep: Collection[str] = ()) -> Expr:

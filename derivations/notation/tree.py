@@ -2,27 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 
-@dataclass(frozen=True)
-class Number:
+class _Node:
+    """Remembers what would otherwise take a walk over the tree each time that it is asked for."""
+
+    __slots__ = ("_fields", "_hash", "folded", "free")
+    _fields: tuple[object, ...]
+    _hash: int
+    free: frozenset[str]
+    folded: bool  # whether it holds a call that `Scope.unfold` writes out
+
+    def _remember(self, fields: tuple[object, ...], free: frozenset[str], folded: bool) -> None:
+        object.__setattr__(self, "_fields", fields)
+        object.__setattr__(self, "_hash", hash(fields))
+        object.__setattr__(self, "free", free)
+        object.__setattr__(self, "folded", folded)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._hash == other._hash and self._fields == other._fields
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), self._fields  # a hash holds in one process only
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Number(_Node):
     """An exact number, never negative: a minus sign is the operator `neg`."""
 
     value: Fraction
 
+    def __post_init__(self) -> None:
+        self._remember((self.value,), frozenset(), folded=False)
 
-@dataclass(frozen=True)
-class Name:
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Name(_Node):
     """A declared name, a bound variable, or an abbreviation without parameters."""
 
     name: str
 
+    def __post_init__(self) -> None:
+        self._remember((self.name,), frozenset({self.name}), folded=False)
 
-@dataclass(frozen=True)
-class Apply:
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Apply(_Node):
     """A built-in operator, function or constant.
 
     Arithmetic: `+ - * / ^` (two arguments each), `neg`, `T`, and `index` of (x, i) or (X, i, j).
@@ -36,17 +67,23 @@ class Apply:
     op: str
     args: tuple[Expr, ...] = ()
 
+    def __post_init__(self) -> None:
+        self._remember((self.op, self.args), _free_in(self.args), _any_folded(self.args))
 
-@dataclass(frozen=True)
-class Call:
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Call(_Node):
     """An abbreviation with parameters, applied to arguments."""
 
     name: str
     args: tuple[Expr, ...]
 
+    def __post_init__(self) -> None:
+        self._remember((self.name, self.args), _free_in(self.args), folded=True)
 
-@dataclass(frozen=True)
-class Bind:
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Bind(_Node):
     """An operator that binds `variable` in `body`, and not in `args`.
 
     `Sum`, `Product`, `Integral`, `Vector`: args are (lower, upper).
@@ -60,6 +97,10 @@ class Bind:
     variable: str
     body: Expr
     args: tuple[Expr, ...]
+
+    def __post_init__(self) -> None:
+        free = (self.body.free - {self.variable}) | _free_in(self.args)
+        self._remember((self.op, self.variable, self.body, self.args), free, _any_folded(children(self)))
 
 
 Expr = Number | Name | Apply | Call | Bind
@@ -108,38 +149,51 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def free_names(expr: Expr) -> frozenset[str]:
     """The names that no binder of the expression binds."""
-    if isinstance(expr, Name):
-        return frozenset({expr.name})
-    if isinstance(expr, Bind):
-        return (free_names(expr.body) - {expr.variable}).union(*map(free_names, expr.args))
-    return frozenset().union(*map(free_names, children(expr)))
+    return expr.free
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """Put values for free names, all at once, renaming a bound variable that would capture one."""
-    names = free_names(expr)
-    values = {name: value for name, value in values.items() if name in names and value != Name(name)}
-    if not values:
+    return _substituted(expr, {name: value for name, value in values.items() if value != Name(name)})
+
+
+def _substituted(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    if values.keys().isdisjoint(expr.free):
         return expr
-    if isinstance(expr, Name):
-        return values[expr.name]
-    taken = names.union(*map(free_names, values.values()))
-    if isinstance(expr, Apply) and expr.op == "diff":
-        body, variable = expr.args
-        assert isinstance(variable, Name)
-        if variable.name in values or any(variable.name in free_names(v) for v in values.values()):
-            # Differentiate first and substitute afterwards: the two do not commute.
-            fresh = Name(_fresh(variable.name, taken))
-            derivative = Apply("diff", (substitute(body, {**values, variable.name: fresh}), fresh))
-            return Bind("at", fresh.name, derivative, (values.get(variable.name, variable),))
-    if isinstance(expr, Bind):
-        inner = {name: value for name, value in values.items() if name != expr.variable}
-        bound, body = expr.variable, expr.body
-        if any(bound in free_names(value) for value in inner.values()):
-            bound = _fresh(bound, taken)
-            inner[expr.variable] = Name(bound)
-        return Bind(expr.op, bound, substitute(body, inner), tuple(substitute(a, values) for a in expr.args))
-    return with_children(expr, tuple(substitute(child, values) for child in children(expr)))
+    match expr:
+        case Name(name):
+            return values[name]
+        case Apply("diff", (body, Name(name) as variable)):
+            incoming = _incoming(expr.free, values)
+            if name in values or name in incoming:
+                # Differentiate first and substitute afterwards: the two do not commute.
+                fresh = Name(_fresh(name, expr.free | incoming))
+                derivative = Apply("diff", (_substituted(body, {**values, name: fresh}), fresh))
+                return Bind("at", fresh.name, derivative, (values.get(name, variable),))
+        case Bind(op, bound, body, args):
+            inner = {name: value for name, value in values.items() if name != bound}
+            incoming = _incoming(body.free, inner)
+            if bound in incoming:
+                bound = _fresh(bound, body.free | incoming)
+                inner[expr.variable] = Name(bound)
+            return Bind(op, bound, _substituted(body, inner), tuple(_substituted(a, values) for a in args))
+    return with_children(expr, tuple(_substituted(child, values) for child in children(expr)))
+
+
+def _incoming(names: frozenset[str], values: Mapping[str, Expr]) -> frozenset[str]:
+    """The free names that come in with the values for `names`."""
+    return _free_in([values[name] for name in names if name in values])
+
+
+def _free_in(parts: Sequence[Expr]) -> frozenset[str]:
+    free: frozenset[str] = frozenset()
+    for part in parts:
+        free = free | part.free if free else part.free
+    return free
+
+
+def _any_folded(parts: Sequence[Expr]) -> bool:
+    return True in [part.folded for part in parts]
 
 
 def _fresh(name: str, taken: frozenset[str]) -> str:
