@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
@@ -27,7 +27,7 @@ from derivations.notation.tree import (
     with_children,
 )
 
-Scalar = Any  # a SymPy expression; SymPy ships no types
+Scalar: TypeAlias = sympy.Expr
 
 _FUNCTIONS = {"exp": sympy.exp, "sqrt": sympy.sqrt, "abs": sympy.Abs}
 _FORMS = {"vector": "column", "simplex": "column", "matrix": "general", "posdef": "symmetric"}

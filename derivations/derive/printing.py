@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 import sympy
 
@@ -20,7 +19,7 @@ def size(tree: Expr) -> int:
     return sum(1 for _ in walk(tree))
 
 
-def scalar_tree(value: Any, atoms: Mapping[Any, Expr], times: Expr | None = None) -> Expr:
+def scalar_tree(value: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], times: Expr | None = None) -> Expr:
     """The tree of a scalar, or of that scalar `times` a matrix."""
     if value.is_Add and not times:
         return sum_tree([scalar_tree(term, atoms) for term in value.args])
@@ -76,7 +75,7 @@ def _order(tree: Expr) -> tuple[int, list[str]]:
     return size(tree), [node.name for node in walk(tree) if isinstance(node, Name)]
 
 
-def _power(base: Any, exponent: Any, atoms: Mapping[Any, Expr]) -> Expr:
+def _power(base: sympy.Expr, exponent: sympy.Expr, atoms: Mapping[sympy.Expr, Expr]) -> Expr:
     if base in atoms:
         tree = atoms[base]
     elif base == sympy.pi:

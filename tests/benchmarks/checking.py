@@ -19,7 +19,8 @@ import sympy
 
 import derivations
 from derivations.notation.parse import parse_document
-from derivations.notation.symbolic import symbol, to_sympy
+from derivations.notation.symbolic import to_sympy
+from derivations.notation.tree import Name
 
 CLAIMS = Path(__file__).resolve().parents[1] / "kernel" / "claims" / "true-1.txt"
 WARM_UP = "let z: positive\n\n(z + 1)^2 / (z + 1) = z + 1"
@@ -29,7 +30,7 @@ def sympy_proves(text):
     for claim in (claim for chain in parse_document(text) for claim in chain.claims()):
         left, right = (to_sympy(side, claim.scope).doit() for side in (claim.left, claim.right))
         if claim.relation == "propto":
-            rest = sympy.simplify(sympy.diff(left / right, symbol(claim.variable, claim.scope)))
+            rest = sympy.simplify(sympy.diff(left / right, to_sympy(Name(claim.variable), claim.scope)))
         else:
             rest = sympy.simplify(left - right)
         if claim.relation in ("=", "propto"):

@@ -21,7 +21,6 @@ from derivations.notation.tree import Expr
 __all__ = [
     "Passage",
     "comments",
-    "parse_citation",
     "parse_condition",
     "parse_document",
     "parse_expression",
@@ -45,10 +44,6 @@ def parse_condition(text: str, scope: Scope = _EMPTY) -> Expr:
 
 def parse_kind(text: str, scope: Scope = _EMPTY) -> Kind:
     return _whole(text, scope, lambda grammar: read_kind(grammar.cursor, grammar.names))
-
-
-def parse_citation(text: str, scope: Scope = _EMPTY) -> Citation:
-    return _whole(text, scope, read_citation)
 
 
 def parse_scope(text: str, scope: Scope = _EMPTY) -> Scope:
