@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number, walk
+from derivations.results.evaluation.inputs import Array
 
-Array = NDArray[Any]
 Values = Mapping[str, Array]
+SignedLogarithm = tuple[Array, Array]  # the sign of each entry, and the logarithm of its size
 
 TOLERANCE = 1e-9
-_GROWING = {"exp", "Gamma", "Beta", "factorial", "binomial", "det", "Product"}
 
 
 class NoArrayForm(Exception):
@@ -33,7 +33,7 @@ def _close(left: Array, right: Array) -> Array:
     return same
 
 
-def _boxed(scalars: Any) -> Array:
+def _boxed(scalars: ArrayLike) -> Array:
     return np.asarray(scalars)[..., None, None]
 
 
@@ -76,49 +76,80 @@ def _everywhere(test: Callable[[Array, Array], Array]) -> Callable[[Array, Array
     return lambda left, right: np.asarray(test(left, right).all(axis=(-2, -1), keepdims=True))
 
 
-_OPERATORS: dict[str, Callable[..., Array]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": _times,
-    "/": np.divide,
-    "^": _power,
-    "neg": np.negative,
-    "T": np.matrix_transpose,
-    "pi": lambda: _boxed(math.pi),
-    "True": lambda: _boxed(True),
-    "exp": np.exp,
-    "sqrt": np.sqrt,
-    "abs": np.abs,
-    "sign": np.sign,
-    "max": np.maximum,
-    "min": np.minimum,
-    "erf": special.erf,
-    "digamma": special.digamma,
-    "Gamma": special.gamma,
-    "factorial": lambda x: special.gamma(x + 1),
-    "Beta": special.beta,
-    "binomial": special.binom,
-    "inv": np.linalg.inv,
-    "det": lambda matrix: _boxed(np.linalg.det(matrix)),
-    "trace": lambda matrix: _boxed(np.linalg.trace(matrix)),
-    "I": lambda size: np.eye(_whole(size)),
-    "ones": lambda size: np.ones((_whole(size), 1)),
-    "unit": lambda i, size: (np.arange(1, _whole(size) + 1)[:, None] == i).astype(float),
-    "diag": lambda vector: vector * np.eye(vector.shape[-2]),
-    "index": _entry,
-    "row": lambda matrix, i: _pick(matrix, i, -2).mT,
-    "column": lambda matrix, j: _pick(matrix, j, -1),
-    "=": _close,
-    "!=": lambda left, right: np.asarray((left != right).any(axis=(-2, -1), keepdims=True)),
-    "<": _everywhere(np.less),
-    "<=": _everywhere(np.less_equal),
-    ">": _everywhere(np.greater),
-    ">=": _everywhere(np.greater_equal),
-    "and": np.logical_and,
-    "or": np.logical_or,
-    "invertible": _invertible,
-    "diagonal": lambda matrix: _close(matrix, matrix * np.eye(*matrix.shape[-2:])),
+def _split(value: Array) -> SignedLogarithm:
+    return np.sign(value), np.log(np.abs(value))
+
+
+def _log_gamma(x: Array) -> SignedLogarithm:
+    return special.gammasgn(x), special.gammaln(x)
+
+
+def _log_beta(a: Array, b: Array) -> SignedLogarithm:
+    return special.gammasgn(a) * special.gammasgn(b) * special.gammasgn(a + b), special.betaln(a, b)
+
+
+def _log_binomial(n: Array, k: Array) -> SignedLogarithm:
+    usual, (s, u) = (k >= 0) & (k <= n), _split(special.binom(n, k))
+    return np.where(usual, 1, s), np.where(usual, -np.log1p(n) - special.betaln(k + 1, n - k + 1), u)
+
+
+def _log_determinant(matrix: Array) -> SignedLogarithm:
+    s, u = np.linalg.slogdet(matrix)
+    return _boxed(s), _boxed(u)
+
+
+@dataclass(frozen=True)
+class _Operator:
+    """How to compute it. One whose value can overflow also has a way to its `logarithm`."""
+
+    value: Callable[..., Array]
+    logarithm: Callable[..., SignedLogarithm] | None = None
+
+
+_OPERATORS = {
+    "+": _Operator(np.add),
+    "-": _Operator(np.subtract),
+    "*": _Operator(_times),
+    "/": _Operator(np.divide),
+    "^": _Operator(_power),
+    "neg": _Operator(np.negative),
+    "T": _Operator(np.matrix_transpose),
+    "pi": _Operator(lambda: _boxed(math.pi)),
+    "True": _Operator(lambda: _boxed(True)),
+    "exp": _Operator(np.exp, lambda x: (_boxed(1.0), x)),
+    "sqrt": _Operator(np.sqrt),
+    "abs": _Operator(np.abs),
+    "sign": _Operator(np.sign),
+    "max": _Operator(np.maximum),
+    "min": _Operator(np.minimum),
+    "erf": _Operator(special.erf),
+    "digamma": _Operator(special.digamma),
+    "Gamma": _Operator(special.gamma, _log_gamma),
+    "factorial": _Operator(lambda x: special.gamma(x + 1), lambda x: _log_gamma(x + 1)),
+    "Beta": _Operator(special.beta, _log_beta),
+    "binomial": _Operator(special.binom, _log_binomial),
+    "inv": _Operator(np.linalg.inv),
+    "det": _Operator(lambda matrix: _boxed(np.linalg.det(matrix)), _log_determinant),
+    "trace": _Operator(lambda matrix: _boxed(np.linalg.trace(matrix))),
+    "I": _Operator(lambda size: np.eye(_whole(size))),
+    "ones": _Operator(lambda size: np.ones((_whole(size), 1))),
+    "unit": _Operator(lambda i, size: (np.arange(1, _whole(size) + 1)[:, None] == i).astype(float)),
+    "diag": _Operator(lambda vector: vector * np.eye(vector.shape[-2])),
+    "index": _Operator(_entry),
+    "row": _Operator(lambda matrix, i: _pick(matrix, i, -2).mT),
+    "column": _Operator(lambda matrix, j: _pick(matrix, j, -1)),
+    "=": _Operator(_close),
+    "!=": _Operator(lambda left, right: np.asarray((left != right).any(axis=(-2, -1), keepdims=True))),
+    "<": _Operator(_everywhere(np.less)),
+    "<=": _Operator(_everywhere(np.less_equal)),
+    ">": _Operator(_everywhere(np.greater)),
+    ">=": _Operator(_everywhere(np.greater_equal)),
+    "and": _Operator(np.logical_and),
+    "or": _Operator(np.logical_or),
+    "invertible": _Operator(_invertible),
+    "diagonal": _Operator(lambda matrix: _close(matrix, matrix * np.eye(*matrix.shape[-2:]))),
 }
+_GROWING = {"Product", *(op for op, operator in _OPERATORS.items() if operator.logarithm)}
 
 
 def value_of(tree: Expr, values: Values) -> Array:
@@ -153,7 +184,7 @@ def value_of(tree: Expr, values: Values) -> Array:
 def _applied(tree: Expr, values: Values) -> Array:
     if not isinstance(tree, Apply) or tree.op not in _OPERATORS:
         raise NoArrayForm
-    return _OPERATORS[tree.op](*(value_of(part, values) for part in tree.args))
+    return _OPERATORS[tree.op].value(*(value_of(part, values) for part in tree.args))
 
 
 def _can_overflow(tree: Expr) -> bool:
@@ -172,8 +203,7 @@ def _over_index(tree: Bind, values: Values) -> tuple[Values, Array]:
     return {**values, tree.variable: index}, (lower <= index) & (index <= upper)
 
 
-def _signed_logarithm(tree: Expr, values: Values) -> tuple[Array, Array]:
-    """The sign of each entry, and the logarithm of its size."""
+def _signed_logarithm(tree: Expr, values: Values) -> SignedLogarithm:
     match tree:
         case Apply("*" | "/" as op, (left, right)):
             (s, u), (t, v) = _signed_logarithm(left, values), _signed_logarithm(right, values)
@@ -193,23 +223,10 @@ def _signed_logarithm(tree: Expr, values: Values) -> tuple[Array, Array]:
         case Apply("+" | "-" as op, (left, right)) if _can_overflow(tree):
             (s, u), (t, v) = _signed_logarithm(left, values), _signed_logarithm(right, values)
             top = np.nan_to_num(np.maximum(u, v), neginf=0)
-            sign, rest = _split(_OPERATORS[op](s * np.exp(u - top), t * np.exp(v - top)))
+            sign, rest = _split(_OPERATORS[op].value(s * np.exp(u - top), t * np.exp(v - top)))
             return sign, top + rest
-        case Apply("exp", (inner,)):
-            return _boxed(1.0), value_of(inner, values)
-        case Apply("Gamma" | "factorial" as op, (inner,)):
-            x = value_of(inner, values) + (op == "factorial")
-            return special.gammasgn(x), special.gammaln(x)
-        case Apply("Beta", parts):
-            a, b = (value_of(part, values) for part in parts)
-            return special.gammasgn(a) * special.gammasgn(b) * special.gammasgn(a + b), special.betaln(a, b)
-        case Apply("binomial", parts):
-            n, k = (value_of(part, values) for part in parts)
-            usual, (s, u) = (k >= 0) & (k <= n), _split(special.binom(n, k))
-            return np.where(usual, 1, s), np.where(usual, -np.log1p(n) - special.betaln(k + 1, n - k + 1), u)
-        case Apply("det", (inner,)):
-            s, u = np.linalg.slogdet(value_of(inner, values))
-            return _boxed(s), _boxed(u)
+        case Apply(op, parts) if op in _OPERATORS and (logarithm := _OPERATORS[op].logarithm):
+            return logarithm(*(value_of(part, values) for part in parts))
         case Bind("Product"):
             inner_values, inside = _over_index(tree, values)
             s, u = _signed_logarithm(tree.body, inner_values)
@@ -217,7 +234,3 @@ def _signed_logarithm(tree: Expr, values: Values) -> tuple[Array, Array]:
     return _split(
         _applied(tree, values) if isinstance(tree, Apply) and tree.op == "^" else value_of(tree, values)
     )
-
-
-def _split(value: Array) -> tuple[Array, Array]:
-    return np.sign(value), np.log(np.abs(value))
