@@ -14,6 +14,16 @@ from typing import TypeVar
 Value = TypeVar("Value")
 
 
+def folder() -> Path:
+    """The one that DERIVATIONS_CACHE names; or else one in the checkout; or else the user's."""
+    from platformdirs import user_cache_dir
+
+    root = Path(__file__).parents[1]
+    in_checkout = (root / "mkdocs.yml").is_file() and (root / "pyproject.toml").is_file()
+    usual = root / ".cache" / "book" if in_checkout else user_cache_dir("derivations")
+    return Path(os.environ.get("DERIVATIONS_CACHE", usual))
+
+
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 

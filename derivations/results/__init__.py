@@ -13,6 +13,7 @@ from derivations.errors import BadInput, BrokenResult
 from derivations.notation.document import Chain
 from derivations.results.blame import blaming
 from derivations.results.densities import FILE as _DENSITIES
+from derivations.results.kept import kept_or_built
 from derivations.results.result import Result
 from derivations.results.writing import Entry
 
@@ -94,7 +95,7 @@ def changed(id: str, edits: Mapping[str, str]) -> Result:
         if old.encode() not in content:
             raise BadInput(f"{path} does not hold `{old}`")
         content = content.replace(old.encode(), new.encode())
-    return _result(path, content, _DENSITIES.read_bytes())
+    return _built(path, content)
 
 
 def _files() -> dict[str, str]:
@@ -124,6 +125,10 @@ def _entry(path: Path, content: bytes) -> Entry:
 @lru_cache(maxsize=256)
 def _result(path: Path, content: bytes, densities: bytes) -> Result:
     """`densities` is part of the key alone: an edit to them changes the result too."""
+    return kept_or_built(path, content, lambda: _built(path, content))
+
+
+def _built(path: Path, content: bytes) -> Result:
     written = _entry(path, content)
     with blaming(path, content):
         return written.build()

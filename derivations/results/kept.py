@@ -1,0 +1,47 @@
+"""Results kept on disk once they are built, so that the next process needs neither the parser nor SymPy."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from derivations import cache
+from derivations.results.densities import FILE as DENSITIES
+from derivations.results.result import Result
+
+_PACKAGE = Path(__file__).parents[1]
+_BUILDING_CODE = ("notation/**/*.py", "derive/**/*.py", "results/*.py")
+
+
+def kept_or_built(path: Path, content: bytes, build: Callable[[], Result]) -> Result:
+    """What `build` gives for a file with this content. Only the reading is saved: nothing here is proved."""
+
+    def key(code: str) -> str:
+        return cache.digest(code, cache.file_digest(DENSITIES), path.parent.name, content)
+
+    entry, before = cache.folder() / "results" / path.stem, key(_running_code())
+    if found := cache.read(entry, before, Result):
+        return found
+    built = build()
+    if key(_code_on_disk()) == before:  # or else it was built from a mixture of old and new
+        cache.keep(entry, before, built)
+    return built
+
+
+@lru_cache(maxsize=1)
+def _running_code() -> str:
+    return _code_on_disk()
+
+
+def _code_on_disk() -> str:
+    files = sorted(path for pattern in _BUILDING_CODE for path in _PACKAGE.glob(pattern))
+    return cache.digest(sys.version, _sympy_version(), *map(cache.file_digest, files))
+
+
+@lru_cache(maxsize=1)
+def _sympy_version() -> str:
+    from importlib.metadata import version  # slow to import, and `derivations list` does without
+
+    return version("sympy")
