@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from derivations.notation.document import Chain, Citation, Kind, Scope
+from derivations.notation.document import Chain, Kind, Scope
 from derivations.notation.errors import NotationError
 from derivations.notation.limits import MAX_CHAINS
-from derivations.notation.parse.chains import read_chain, read_citation, read_lemma_name
+from derivations.notation.parse.chains import read_chain, read_lemma_name
 from derivations.notation.parse.cursor import Cursor
 from derivations.notation.parse.declarations import read_conditions, read_definition, read_kind, read_let
 from derivations.notation.parse.expressions import Grammar
