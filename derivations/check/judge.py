@@ -14,6 +14,7 @@ from derivations.check.report import PROVED, REFUTED, UNDECIDED, LineReport
 from derivations.check.runner import Stopped
 from derivations.errors import InternalError, summary
 from derivations.notation.document import Claim, Line
+from derivations.notation.readings import other_reading
 from derivations.notation.text import relation_text, text
 from derivations.refute import Finding
 
@@ -22,6 +23,7 @@ SECOND_OPINION_SECONDS = 2.0
 MOST_ADVICE = 6
 # How many times harder the refuter tries on a line that the kernel could not prove.
 HARDER = 10
+_IN_WORDS = {PROVED: "true", REFUTED: "false", UNDECIDED: "undecided"}
 _SMALLER = "try a smaller step, or prove the part that changes in a chain of its own above this one"
 
 
@@ -29,7 +31,11 @@ def judge(argument: Argument, index: int, unmet: Finding | None) -> LineReport:
     """`unmet` is a finding against the assumptions that do not bear on this chain."""
     claim, line = argument.claims[index], argument.chain.lines[index]
     try:
-        return _judge(argument, claim, line, unmet)
+        report = _judge(argument, claim, line, unmet)
+        if reading := other_reading(claim, line.by):
+            other = _judge(argument, reading.claim, replace(line, by=reading.by), unmet)
+            report = _in_both_readings(line, report, other, reading.message)
+        return report
     except InternalError:
         raise
     except Exception as error:
@@ -65,6 +71,16 @@ def _judge(argument: Argument, claim: Claim, line: Line, unmet: Finding | None) 
     if satisfiable and attempt.obstacle == "limit":
         return replace(report, reason=f"{reason}\n{_SMALLER}")
     return report
+
+
+def _in_both_readings(line: Line, first: LineReport, second: LineReport, difference: str) -> LineReport:
+    """We cannot know which the author meant, so a verdict stands only if both get it."""
+    if first.internal_error or second.internal_error:
+        return first if first.internal_error else second
+    if first.verdict == second.verdict:
+        return replace(first, notes=(*first.notes, difference))
+    verdicts = f"the line is {_IN_WORDS[first.verdict]} in the first reading, and {_IN_WORDS[second.verdict]}"
+    return _report(line, UNDECIDED, f"{difference}\n{verdicts} in the second")
 
 
 def _report(line: Line, outcome: str, reason: str) -> LineReport:

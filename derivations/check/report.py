@@ -21,6 +21,7 @@ class LineReport:
 
     `facts` and `uses` are the cited facts and the lemmas on which the kernel's proof rests.
     `samples` counts the points at which the refuter compared both sides and they agreed.
+    `notes` say how the line was read, where its author might have meant something else.
     A line with an `internal_error` is undecided.
     """
 
@@ -33,10 +34,11 @@ class LineReport:
     facts: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     samples: int = 0
+    notes: tuple[str, ...] = ()
     internal_error: bool = False
 
     def json(self) -> dict[str, Any]:
-        return {**vars(self), "facts": list(self.facts), "uses": list(self.uses)}
+        return {**vars(self), "facts": list(self.facts), "uses": list(self.uses), "notes": list(self.notes)}
 
 
 @dataclass(frozen=True)
@@ -148,12 +150,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def _describe(report: Report) -> str:
-    """Each line that is not proved, and then the tally."""
+    """Each line that is not proved or has a note, and then the tally."""
     parts = [
         _line(f"{report.name}:{line.line}", line, chain.name)
         for chain in report.chains
         for line in chain.lines
-        if line.verdict != PROVED
+        if line.verdict != PROVED or line.notes
     ]
     for number, exercise in enumerate(report.exercises, 1):
         for line in exercise.faults:
@@ -174,7 +176,8 @@ def _describe(report: Report) -> str:
 
 def _line(place: str, line: LineReport, chain: str) -> str:
     heading = f"{place}: {line.verdict}" + (f", in {chain}" if chain else "")
-    return f"{heading}\n    {line.relation} {line.expression}\n{textwrap.indent(line.reason, '  ')}".rstrip()
+    remarks = "\n".join(filter(None, [line.reason, *(f"note: {note}" for note in line.notes)]))
+    return f"{heading}\n    {line.relation} {line.expression}\n{textwrap.indent(remarks, '  ')}".rstrip()
 
 
 def _tally(report: Report) -> str:

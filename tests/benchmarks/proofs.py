@@ -1,4 +1,4 @@
-"""Times `verify`, `check` on the released downloads, and start-up, each as a fresh command.
+"""Times `verify`, `check` on the released downloads and `list`, each as a fresh command with an empty cache.
 
 Run: python tests/benchmarks/proofs.py [--release DIR] [--repeats 3]
 
@@ -6,11 +6,13 @@ DIR is a checkout of a release, installed in its own .venv. Its runs alternate w
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 DOWNLOADS = "tests/released/downloads"
@@ -26,8 +28,10 @@ COMMANDS = [
 
 def seconds(python, checkout, command):
     words = [str(ROOT / word) if word == DOWNLOADS else word for word in command.split()]
-    start = time.perf_counter()
-    done = subprocess.run([python, "-m", "derivations", *words], cwd=checkout, capture_output=True, text=True)
+    with TemporaryDirectory() as empty:
+        program, env = [python, "-m", "derivations", *words], {**os.environ, "DERIVATIONS_CACHE": empty}
+        start = time.perf_counter()
+        done = subprocess.run(program, cwd=checkout, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"derivations {command} failed in {checkout}:\n{done.stdout}{done.stderr}")
     return time.perf_counter() - start
