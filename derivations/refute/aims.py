@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from derivations.notation.document import Kind
 from derivations.notation.tree import COMPARISONS
-from derivations.refute.graph import INTEGRALS, Node, node, number
+from derivations.refute.graph import ANALYSIS, Node, node
 
-_COSTLY = INTEGRALS | {"Limit", "oo", "Expect", "diff"}
-_ZERO = number(0)
+_COSTLY = ANALYSIS | {"Expect", "ExpectWithinKind", "diff"}
+_ZERO, _ONE = node("number", number=0), node("number", number=1)
 
 
 def aims(left: Node, relation: str, right: Node, kinds: Mapping[str, Kind]) -> list[Node]:
@@ -35,12 +35,12 @@ def _delicate(part: Node, signs: _Signs) -> Iterator[tuple[Node, str, Node]]:
         yield parts[1], "=", _ZERO
     elif op == "inv" and not signs.positive(parts[0]):
         yield node("det", parts[0]), "=", _ZERO
-    elif op in ("log", "sqrt", "Gamma", "digamma", "Beta") or (op == "^" and type(parts[1].label) is not int):
+    elif op in ("log", "sqrt", "Gamma", "digamma", "Beta") or (op == "^" and not parts[1].is_whole()):
         for argument in parts if op == "Beta" else parts[:1]:
             if not signs.positive(argument):
                 yield from ((argument, relation, _ZERO) for relation in "=<")
-    elif op in ("Sum", "Product") and not (parts[1].label == 1 and signs.positive(parts[2])):
-        yield parts[1], ">", node("+", parts[2], number(1))
+    elif op in ("Sum", "Product") and not (parts[1].number == 1 and signs.positive(parts[2])):
+        yield parts[1], ">", node("+", parts[2], _ONE)
 
 
 class _Signs:
@@ -57,7 +57,7 @@ class _Signs:
 
     def _guess(self, part: Node) -> bool:
         if part.op == "name":
-            kind = self._kinds.get(part.label, Kind())
+            kind = self._kinds.get(part.name, Kind())
             if kind.form in ("matrix", "symmetric"):
                 return False
             return kind.form in ("posdef", "simplex") or kind.entries in ("positive", "probability", "size")
@@ -66,16 +66,16 @@ class _Signs:
         if part.op == "-":
             a, b = part.parts
             return (
-                a.label == 1 and b.op == "name" and self._kinds.get(b.label, Kind()).entries == "probability"
+                a.number == 1 and b.op == "name" and self._kinds.get(b.name, Kind()).entries == "probability"
             )
         if part.op in ("*", "/", "Beta"):
             return all(map(self.positive, part.parts))
         if part.op in ("^", "sqrt", "Gamma", "inv", "det", "index", "Sum", "Product", "diag"):
             return self.positive(part.parts[0])
-        return part.op in ("exp", "pi", "I", "factorial") or (part.op == "number" and part.label != 0)
+        return part.op in ("exp", "pi", "I", "factorial") or (part.op == "number" and part.number != 0)
 
     def _nonnegative(self, part: Node) -> bool:
-        if part.op == "name" and self._kinds.get(part.label, Kind()).entries in (
+        if part.op == "name" and self._kinds.get(part.name, Kind()).entries in (
             "count",
             "nonnegative",
             "binary",
@@ -87,4 +87,4 @@ class _Signs:
             return all(map(self._nonnegative, part.parts))
         if part.op in ("index", "Sum"):
             return self._nonnegative(part.parts[0])
-        return self.positive(part) or part.op == "abs" or (part.op == "^" and part.parts[1].label == 2)
+        return self.positive(part) or part.op == "abs" or (part.op == "^" and part.parts[1].number == 2)

@@ -8,9 +8,9 @@ from itertools import pairwise
 from random import Random
 
 from derivations.refute import matrix
-from derivations.refute.interval import between, enclose, least, size
+from derivations.refute.interval import hull, size
 from derivations.refute.matrix import Value, entries
-from derivations.refute.scalar import EXACT, Scalar, is_zero, tamed, times
+from derivations.refute.scalar import Scalar, as_plain, is_clear_of_zero, is_exact, sign, tamed, times
 from derivations.refute.work import Undefined, Unknown
 
 Residuals = Callable[[Value], list[Scalar]]
@@ -36,7 +36,7 @@ def linear(
     if amounts is None:
         return None
     for direction, amount in zip(directions, amounts, strict=True):
-        start = start if is_zero(amount) else moved(direction, amount, start)
+        start = moved(direction, amount, start) if amount else start
     return start
 
 
@@ -47,7 +47,7 @@ def root(
     signs = []
     for x in filter(allowed, _LADDER):
         try:
-            signs.append((x, enclose(residual(x)).sign()))
+            signs.append((x, sign(residual(x))))
         except (Undefined, Unknown):
             continue
     if zeros := [x for x, side in signs if side == 0]:
@@ -58,11 +58,11 @@ def root(
     low, high, left = random.choice(brackets)
     for step in range(100):
         middle = (low + high) / 2
-        if step % 10 == 9 and is_zero(residual(guess := middle.limit_denominator(4 + step**2))):
+        if step % 10 == 9 and not residual(guess := middle.limit_denominator(4 + step**2)):
             return tamed(guess)
         value = residual(middle)
-        if not least(value):
-            return tamed(middle) if type(value) in EXACT else None
-        low, high = (middle, high) if enclose(value).sign() == left else (low, middle)
-    found = between(low, high)
-    return found if size(residual(found)) < 1e-15 else None  # otherwise a jump or a pole
+        if not is_clear_of_zero(value):
+            return tamed(middle) if is_exact(value) else None
+        low, high = (middle, high) if sign(value) == left else (low, middle)
+    found = hull(low, high)
+    return found if size(as_plain(residual(found))) < 1e-15 else None  # otherwise a jump or a pole

@@ -2,116 +2,80 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
-import numpy as np
-
-from derivations.notation.tree import COMPARISONS
-from derivations.refute import calculus, matrix, ranges, scalar
-from derivations.refute.batch import Batch
+from derivations.notation.tree import LIMITS
+from derivations.refute import integrals, limits, matrix, ranges
 from derivations.refute.frame import Frame
+from derivations.refute.functions import FUNCTIONS
 from derivations.refute.graph import Node
-from derivations.refute.interval import Interval
-from derivations.refute.matrix import Matrix, Value, entries
+from derivations.refute.interval import Interval, hull
+from derivations.refute.matrix import Matrix, Value, as_scalar
 from derivations.refute.moments import expectation
-from derivations.refute.operators import OPERATORS, Truth, both, negation
-from derivations.refute.scalar import Scalar, plain
-from derivations.refute.work import Undefined, Work
+from derivations.refute.operators import OPERATORS
+from derivations.refute.scalar import as_plain, tamed
+from derivations.refute.work import NearZero, Undefined, Work
 
-_COSTS = {"exp": 15, "log": 15, "sqrt": 8, "^": 4, "Gamma": 15, "Beta": 50, "digamma": 150, "erf": 60}
 _CUBIC = frozenset({"inv", "det", "invertible", "^"})
+_INEXACT_OPERATION, _INEXACT_FUNCTION = 3, 20
 
 
 def frame_of(values: Mapping[str, Value], work: Work) -> Frame:
-    return Frame(lambda node, frame: _FORMS.get(node.op, _apply)(node, frame), values, work)
+    return Frame(_computed, values, work)
 
 
-def _apply(node: Node, frame: Frame) -> Value:
-    arguments = [frame.value(part) for part in node.parts]
-    operations = 1
-    if arguments and node.op not in ("index", "T"):
-        first, last = arguments[0], arguments[-1]
-        if type(first) is Matrix:
-            rows, columns = first.shape
-            across = last.shape[1] if type(last) is Matrix else 1
-            operations = rows * columns * (2 * rows if node.op in _CUBIC else across if node.op == "*" else 1)
-        elif type(last) is Matrix:
-            operations = math.prod(last.shape)
-    frame.work.afford(operations)
+def _computed(node: Node, frame: Frame) -> Value:
+    if node.op in _FORMS:
+        return _FORMS[node.op](node, frame)
+    arguments = list(map(frame.value, node.parts))
+    if node.op in FUNCTIONS:
+        frame.work.charge(_INEXACT_FUNCTION)
+        return tamed(FUNCTIONS[node.op](*map(as_scalar, arguments)))
+    frame.work.charge(_cost(node.op, arguments) if Matrix in map(type, arguments) else 2)
     result = OPERATORS[node.op](*arguments)
-    sample = plain(result.rows[-1][-1] if type(result) is Matrix else result)
-    if type(sample) is Batch:
-        frame.work.charge(operations * (5 + np.size(sample.value) // 250))
-        _watch(node.op, [plain(entries(x)[0]) for x in arguments], sample, frame)
-    else:
-        frame.work.charge(
-            operations * 3 + _COSTS.get(node.op, 0) if type(sample) is Interval else operations + 1
-        )
-    return result
+    if isinstance(result, Interval):
+        frame.work.charge(_INEXACT_FUNCTION if node.op == "^" else _INEXACT_OPERATION)
+    return result if isinstance(result, Matrix) else tamed(result)
 
 
-def _watch(op: str, arguments: list[Scalar], result: Batch, frame: Frame) -> None:
-    """Show the quadrature where this operation could make a corner, a pole or a peak."""
-    kind, watched = "switch", None
-    if op == "exp":
-        kind, watched = "exponent", arguments[0]
-    elif op in ("abs", "sign", "erf"):
-        watched = arguments[0]
-    elif op in ("log", "sqrt", "/", "inv"):
-        kind, watched = "divisor", arguments[-1]
-    elif op in ("max", "min") or op in COMPARISONS:
-        watched = arguments[0] - arguments[1]
-    elif op == "^" and not (scalar.is_whole(arguments[1]) and 0 <= arguments[1] < 10):
-        kind, watched = "divisor", arguments[0]
-    if type(watched) is Batch:
-        frame.work.features.append((kind, watched))
-    if frame.work.careful and op in ("*", "/", "^") and np.ndim(result.value) == 1:
-        frame.work.features.append(("product", result))
-
-
-def _connective(node: Node, frame: Frame) -> Truth:
-    def flipped(truth: Truth) -> Truth:
-        return truth if node.op == "and" else negation(truth)
-
-    first = flipped(frame.value(node.parts[0]))
-    return flipped(first if first is False else both(first, flipped(frame.value(node.parts[1]))))
+def _cost(op: str, arguments: list[Value]) -> int:
+    if op in ("index", "T"):
+        return 2
+    (rows, columns), (height, width) = matrix.shape(arguments[0]), matrix.shape(arguments[-1])
+    if op in _CUBIC:
+        return 2 * rows**3
+    return 1 + max(rows * columns * (width if op == "*" else 1), height * width)
 
 
 def _piecewise(node: Node, frame: Frame, start: int = 0) -> Value:
     if start == len(node.parts):
         raise Undefined("no condition of Piecewise holds")
-    condition = frame.value(node.parts[start + 1])
-    branches: tuple[Callable[[], Value], ...] = (
-        lambda: frame.value(node.parts[start]),
-        lambda: _piecewise(node, frame, start + 2),
-    )
-    if isinstance(condition, bool):
-        return branches[not condition]()
-    values: list[Value] = [Batch(np.float64("nan"), 0.0)] * 2
-    for i, branch in enumerate(branches):
-        with suppress(Undefined):  # it counts only at the nodes that take this branch
-            values[i] = branch()
-    return matrix.paired(lambda a, b: scalar.select(condition, a, b), *values)
-
-
-def _expect(node: Node, frame: Frame) -> Value:
-    return expectation(frame.body(node), frame.value(node.parts[1]), frame.value(node.parts[2]), frame.work)
+    try:
+        holds = frame.value(node.parts[start + 1])
+    except NearZero as doubt:
+        if frame.level(node) > 1:
+            raise
+        try:
+            branches = frame.value(node.parts[start]), _piecewise(node, frame, start + 2)
+        except Undefined:
+            raise doubt from None
+        return matrix.paired(lambda a, b: hull(as_plain(a), as_plain(b)), *branches)
+    return frame.value(node.parts[start]) if holds else _piecewise(node, frame, start + 2)
 
 
 _FORMS: dict[str, Callable[[Node, Frame], Value]] = {
-    "and": _connective,
-    "or": _connective,
+    "and": lambda node, frame: all(map(frame.value, node.parts)),
+    "or": lambda node, frame: any(map(frame.value, node.parts)),
     "Piecewise": _piecewise,
     "Sum": ranges.fold,
     "Product": ranges.fold,
     "Vector": ranges.vector,
-    "Integral": calculus.integral,
-    "IntegralSpace": calculus.multiple_integral,
-    "IntegralSimplex": calculus.multiple_integral,
-    "Expect": _expect,
-    "Limit": calculus.limit,
-    "diff": calculus.derivative,
+    "Integral": integrals.integral,
+    "IntegralSpace": integrals.multiple_integral,
+    "IntegralSimplex": integrals.multiple_integral,
+    "Expect": expectation,
+    "ExpectWithinKind": expectation,
+    **dict.fromkeys(LIMITS, limits.limit),
+    "diff": limits.derivative,
     "at": lambda node, frame: frame.body(node)(frame.value(node.parts[1])),
 }

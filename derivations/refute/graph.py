@@ -5,23 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from derivations.notation.document import Scope
+from derivations.notation.document import Kind, Scope
 from derivations.notation.tree import LIMITS, Apply, Bind, Expr, Name, Number, children
-from derivations.refute.matrix import Value
-from derivations.refute.scalar import tamed
+from derivations.refute.scalar import Scalar, tamed
 
-INTEGRALS = frozenset({"Integral", "IntegralSpace", "IntegralSimplex"})
+# The operators that are far slower than algebra.
+ANALYSIS = frozenset({"Integral", "IntegralSpace", "IntegralSimplex", "oo", *LIMITS})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
-    """`label` is a number's value, a name, or a binder's variable. A binder's body is its first part."""
+    """`name` is also a binder's variable, which it binds in its first part.
+
+    `ops` are all the operators in it. `ExpectWithinKind` is over a name that is declared not to be any real.
+    """
 
     op: str
-    parts: tuple[Node, ...] = ()
-    label: Value = None
-    free: frozenset[str] = frozenset()
-    ops: frozenset[str] = frozenset()
+    parts: tuple[Node, ...]
+    name: str
+    number: Scalar
+    free: frozenset[str]
+    ops: frozenset[str]
 
     def walk(self) -> Iterator[Node]:
         """Each distinct node once."""
@@ -32,22 +36,21 @@ class Node:
             seen.update(fresh)
             pending.extend(fresh)
 
-    @property
-    def binds(self) -> bool:
-        return bool(self.parts) and self.label is not None
+    def is_whole(self) -> bool:
+        return self.op == "number" and type(self.number) is int
+
+    def is_name(self, name: str) -> bool:
+        return self.op == "name" and self.name == name
 
 
-def node(op: str, *parts: Node, label: Value = None) -> Node:
+def node(op: str, *parts: Node, name: str = "", number: Scalar = 0) -> Node:
     free = [part.free for part in parts]
     if op == "name":
-        free = [frozenset({label})]
-    elif parts and label is not None:
-        free[0] -= {label}
-    return Node(op, parts, label, frozenset().union(*free), frozenset({op}).union(*(p.ops for p in parts)))
-
-
-def number(value: Value) -> Node:
-    return node("number", label=value)
+        free = [frozenset({name})]
+    elif name:
+        free[0] -= {name}
+    ops = frozenset({op}).union(*(part.ops for part in parts))
+    return Node(op, parts, name, number, frozenset().union(*free), ops)
 
 
 class Graph:
@@ -55,30 +58,26 @@ class Graph:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._nodes: dict[object, Node] = {}
+        self._nodes: dict[Expr, Node] = {}
 
     def add(self, expr: Expr) -> Node:
-        return self._shared(self.scope.unfold(expr), {})
+        return self._shared(self.scope.unfold(expr))
 
-    def _shared(self, expr: Expr, done: dict[int, Node]) -> Node:
-        if id(expr) in done:
-            return done[id(expr)]
-        parts = tuple(self._shared(child, done) for child in children(expr))
-        label: Value = None
+    def _shared(self, expr: Expr) -> Node:
+        if expr not in self._nodes:
+            self._nodes[expr] = self._made(expr)
+        return self._nodes[expr]
+
+    def _made(self, expr: Expr) -> Node:
+        parts = map(self._shared, children(expr))
         match expr:
             case Number(value):
-                op, label = "number", tamed(value)
+                return node("number", number=tamed(value))
             case Name(name):
-                op, label = "name", name
-            case Bind(op, variable):
-                label = variable
-                if op in LIMITS:  # one operator, whose last part names the sides
-                    op, parts = "Limit", (*parts, node(op))
-            case _:
-                assert isinstance(expr, Apply)
-                op = expr.op
-        key = (op, label, parts)
-        if key not in self._nodes:
-            self._nodes[key] = node(op, *parts, label=label)
-        done[id(expr)] = self._nodes[key]
-        return done[id(expr)]
+                return node("name", name=name)
+            case Bind("Expect", name) if self.scope.kinds.get(name, Kind()).entries != "real":
+                return node("ExpectWithinKind", *parts, name=name)
+            case Bind(op, name):
+                return node(op, *parts, name=name)
+        assert isinstance(expr, Apply)
+        return node(expr.op, *parts)

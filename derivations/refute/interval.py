@@ -2,37 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any
+from typing import TypeAlias
 
-from mpmath import libmp, mp
+from mpmath import libmp, mp, mpf
 
 from derivations.refute.work import Unknown
 
 BITS = 160
-_LARGEST_ARGUMENT = 5000  # in bits, of an exponential or a Gamma function
-_bits = ContextVar("bits", default=BITS)
+_LARGEST_ARGUMENT = 500  # in bits, of an exponential or a Gamma function
+
+Raw: TypeAlias = tuple[int, int, int, int]  # mpmath's sign, mantissa, exponent and length
+Ends: TypeAlias = tuple[Raw, Raw]
+Plain: TypeAlias = "int | Fraction | Interval"
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    token = _bits.set(max(bits, _bits.get()))
-    try:
-        yield
-    finally:
-        _bits.reset(token)
-
-
-def _operator(function: Callable[..., Any], reflected: bool = False) -> Callable[[Interval, Any], Any]:
-    def method(self: Interval, other: Any) -> Any:
-        if not isinstance(other, Interval | int | Fraction):
-            return NotImplemented
-        first, second = self.ends, enclose(other).ends
-        return Interval(function(*((second, first) if reflected else (first, second)), _bits.get()))
+def _operator(operation: Callable[[Ends, Ends, int], Ends]) -> Callable[[Interval, Plain], Interval]:
+    def method(self: Interval, other: Plain) -> Interval:
+        if type(other) not in (Interval, int, Fraction):
+            return NotImplemented  # type: ignore[no-any-return]
+        return Interval(operation(self.ends, enclose(other).ends, BITS))
 
     return method
 
@@ -42,13 +32,13 @@ class Interval:
 
     __slots__ = ("ends",)
 
-    def __init__(self, ends: tuple[Any, Any]) -> None:
+    def __init__(self, ends: Ends) -> None:
         self.ends = ends
 
     __add__ = __radd__ = _operator(libmp.mpi_add)
     __mul__ = __rmul__ = _operator(libmp.mpi_mul)
     __sub__ = _operator(libmp.mpi_sub)
-    __rsub__ = _operator(libmp.mpi_sub, reflected=True)
+    __rsub__ = _operator(lambda a, b, bits: libmp.mpi_sub(b, a, bits))
 
     def __neg__(self) -> Interval:
         return Interval(libmp.mpi_neg(self.ends))
@@ -56,12 +46,23 @@ class Interval:
     def __abs__(self) -> Interval:
         return Interval(libmp.mpi_abs(self.ends))
 
-    @property
-    def middle(self) -> Any:
-        return mp.make_mpf(libmp.mpi_mid(self.ends, _bits.get()))
+    def __bool__(self) -> bool:
+        return bool(self.ends != (libmp.fzero, libmp.fzero))
 
     @property
-    def width(self) -> Any:
+    def low(self) -> Interval:
+        return Interval((self.ends[0], self.ends[0]))
+
+    @property
+    def high(self) -> Interval:
+        return Interval((self.ends[1], self.ends[1]))
+
+    @property
+    def middle(self) -> mpf:
+        return mp.make_mpf(libmp.mpi_mid(self.ends, BITS))
+
+    @property
+    def width(self) -> mpf:
         return mp.make_mpf(libmp.mpi_delta(self.ends, 53))
 
     def sign(self) -> int | None:
@@ -69,88 +70,72 @@ class Interval:
         low, high = map(libmp.mpf_sign, self.ends)
         return int(low) if low == high else None
 
-    def widened(self, error: Any) -> Interval:
-        raw = mp.mpf(error)._mpf_
-        return Interval(libmp.mpi_add(self.ends, (libmp.mpf_neg(raw), raw), _bits.get()))
-
-    def reciprocal(self) -> Interval:
-        return Interval(libmp.mpi_div((libmp.fone, libmp.fone), self.ends, _bits.get()))
-
-    def whole_power(self, exponent: int) -> Interval:
-        return Interval(libmp.mpi_pow_int(self.ends, exponent, _bits.get()))
-
-    def log(self) -> Interval:
-        return Interval(libmp.mpi_log(self.ends, _bits.get()))
-
-    def sqrt(self) -> Interval:
-        return Interval(libmp.mpi_sqrt(self.ends, _bits.get()))
-
-    def exp(self) -> Interval:
-        self._require_moderate()
-        huge = any(exponent + length > 20 for _, _, exponent, length in self.ends)  # slow at high precision
-        return Interval(libmp.mpi_exp(self.ends, min(_bits.get(), 512) if huge else _bits.get()))
-
-    def erf(self) -> Interval:
-        self._require_moderate()
-        return self._hull(libmp.mpf_erf, BITS)
-
-    def gamma(self) -> Interval:
-        self._require_no_pole()
-        # Stirling's series is quick at any precision, but serves only large arguments.
-        value = self._hull(libmp.mpf_gamma, _bits.get() if size(self) > 10**6 else BITS)
-        return value.widened(self.width * size(value))  # it may turn between the ends
-
-    def polygamma(self, order: int) -> Interval:
-        self._require_no_pole()
-        if (order and self.sign() != 1) or self.middle < -100:
-            raise Unknown("a derivative of Gamma at a negative number is out of reach")
-        return self._hull(lambda x, bits: libmp.mpf_psi(order, x, bits), BITS).widened(2.0 ** (20 - BITS))
-
     def holds_whole(self) -> bool:
         low, high = self.ends
         return bool(libmp.mpf_le(libmp.mpf_ceil(low), high))
 
-    def _hull(self, function: Callable[..., Any], bits: int) -> Interval:
-        values = [mp.make_mpf(function(end, bits)) for end in set(self.ends)]
-        hull = Interval((min(values)._mpf_, max(values)._mpf_))
-        return hull.widened(mp.ldexp(size(hull), 10 - bits))
+    def widened(self, error: mpf) -> Interval:
+        return self + Interval((libmp.mpf_neg(error._mpf_), error._mpf_))
 
-    def _require_moderate(self) -> None:
+    def reciprocal(self) -> Interval:
+        return Interval(libmp.mpi_div((libmp.fone, libmp.fone), self.ends, BITS))
+
+    def whole_power(self, exponent: int) -> Interval:
+        return Interval(libmp.mpi_pow_int(self.ends, exponent, BITS))
+
+    def sqrt(self) -> Interval:
+        return Interval(libmp.mpi_sqrt(self.ends, BITS))
+
+    def monotone(self, function: Callable[[Raw, int], Raw]) -> Interval:
+        """One of mpmath's functions, which does not turn between the ends, allowing for its last bits."""
         if any(exponent + length > _LARGEST_ARGUMENT for _, _, exponent, length in self.ends):
             raise Unknown("a number is too large")
-
-    def _require_no_pole(self) -> None:
-        self._require_moderate()
-        if self.width > 1e-3 or (self.sign() != 1 and self.widened(1e-12).holds_whole()):
-            raise Unknown("the argument of Gamma is too imprecise, or too near a pole")
+        values = [function(end, BITS) for end in dict.fromkeys(self.ends)]
+        return hull(*(Interval((value, value)) * _ABOUT_ONE for value in values))
 
 
-def enclose(number: Interval | int | Fraction) -> Interval:
+def enclose(number: Plain) -> Interval:
     if isinstance(number, Interval):
         return number
-    return _enclose(number.numerator, number.denominator, _bits.get())
-
-
-@lru_cache(maxsize=1024)
-def _enclose(top: int, bottom: int, bits: int) -> Interval:
+    top, bottom = number.numerator, number.denominator
+    if bottom == 1 and top.bit_length() <= BITS:
+        exact = libmp.from_int(top)
+        return Interval((exact, exact))
+    shift = max(BITS + bottom.bit_length() - top.bit_length(), 0)
+    below, rest = divmod(top << shift, bottom)
     return Interval(
-        (libmp.from_rational(top, bottom, bits, "f"), libmp.from_rational(top, bottom, bits, "c"))
+        (
+            libmp.from_man_exp(below, -shift, BITS, libmp.round_floor),
+            libmp.from_man_exp(below + bool(rest), -shift, BITS, libmp.round_ceiling),
+        )
     )
 
 
-def between(low: Fraction, high: Fraction) -> Interval:
-    return Interval((enclose(low).ends[0], enclose(high).ends[1]))
+def hull(*numbers: Plain) -> Interval:
+    """The least interval that holds them all."""
+    low, high = enclose(numbers[0]).ends
+    for first, last in (enclose(number).ends for number in numbers[1:]):
+        low = first if libmp.mpf_lt(first, low) else low
+        high = last if libmp.mpf_gt(last, high) else high
+    return Interval((low, high))
+
+
+def around(middle: mpf, error: mpf) -> Interval:
+    return Interval((middle._mpf_, middle._mpf_)).widened(error)
 
 
 def pi() -> Interval:
-    return Interval((libmp.mpf_pi(_bits.get(), "f"), libmp.mpf_pi(_bits.get(), "c")))
+    return Interval((libmp.mpf_pi(BITS, libmp.round_floor), libmp.mpf_pi(BITS, libmp.round_ceiling)))
 
 
-def size(number: Interval | int | Fraction) -> Any:
+def size(number: Plain) -> mpf:
     """The most that the absolute value can be."""
     return mp.make_mpf(abs(enclose(number)).ends[1])
 
 
-def least(number: Interval | int | Fraction) -> Any:
+def least(number: Plain) -> mpf:
     """The least that the absolute value can be."""
     return mp.make_mpf(abs(enclose(number)).ends[0])
+
+
+_ABOUT_ONE = hull(1 - Fraction(1, 2 ** (BITS - 10)), 1 + Fraction(1, 2 ** (BITS - 10)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from random import Random
 
@@ -10,7 +10,7 @@ from derivations.notation.document import Kind
 from derivations.notation.tree import Number
 from derivations.refute import matrix
 from derivations.refute.matrix import Matrix, Value, entries
-from derivations.refute.scalar import EXACT, Scalar, is_whole, is_zero, sign, tamed
+from derivations.refute.scalar import Scalar, as_whole, divide, is_exact, sign, tamed, total
 from derivations.refute.work import Undefined, Unknown
 
 WHOLE = ("integer", "count", "size", "binary")
@@ -65,9 +65,8 @@ def draw(kind: Kind, shape: tuple[int, int], mood: str, random: Random) -> Value
 
     if kind.form == "simplex":
         weights = [entry("size") for _ in range(height)]
-        return shaped(
-            kind, [[tamed(Fraction(weight, total))] for total in [sum(weights)] for weight in weights]
-        )
+        mass = total(weights)
+        return shaped(kind, [[divide(weight, mass)] for weight in weights])
     if kind.form == "posdef":
         reach = {"plain": 2, "edge": 1, "small": 1, "flat": 0}.get(mood, 3)
         lower = [
@@ -75,12 +74,8 @@ def draw(kind: Kind, shape: tuple[int, int], mood: str, random: Random) -> Value
             for i in range(height)
         ]
         scales = [entry("size" if mood == "plain" else "positive") for _ in range(height)]
-        return shaped(
-            kind,
-            matrix.multiply(
-                matrix.multiply(Matrix(lower), matrix.diagonal(scales)), matrix.transpose(Matrix(lower))
-            ).rows,
-        )
+        half = matrix.multiply(Matrix(lower), matrix.diagonal(scales))
+        return shaped(kind, matrix.as_matrix(matrix.multiply(half, matrix.transpose(Matrix(lower)))).rows)
     rows = [[entry() for _ in range(width)] for _ in range(height)]
     if mood == "edge" and random.random() < 0.4:  # equal rows: a constant vector, a singular matrix
         rows = [list(rows[0]) for _ in rows]
@@ -89,7 +84,7 @@ def draw(kind: Kind, shape: tuple[int, int], mood: str, random: Random) -> Value
     return shaped(kind, rows)
 
 
-def shaped(kind: Kind, rows: Value) -> Value:
+def shaped(kind: Kind, rows: Sequence[Sequence[Scalar]]) -> Value:
     """These rows as a value of the kind; a size written as 1 is no axis."""
     axes = [size != Number(Fraction(1)) for size in kind.sizes]
     wide = axes[-1] and kind.form not in ("vector", "simplex")
@@ -98,8 +93,9 @@ def shaped(kind: Kind, rows: Value) -> Value:
 
 def allows(entry: str, x: Scalar) -> bool:
     if entry in WHOLE:
+        k = as_whole(x)
         return (
-            is_whole(x) and {"integer": True, "count": x >= 0, "size": x >= 1, "binary": x in (0, 1)}[entry]
+            k is not None and {"integer": True, "count": k >= 0, "size": k >= 1, "binary": k in (0, 1)}[entry]
         )
     if entry == "real":
         return True
@@ -110,9 +106,9 @@ def is_of(kind: Kind, value: Value) -> bool:
     values = entries(value)
     try:
         if kind.form == "simplex":
-            return is_zero(sum(values) - 1) and all(sign(x) > 0 for x in values)
+            return total(values) == 1 and all(sign(x) > 0 for x in values)
         if kind.form in ("symmetric", "posdef"):
-            if not all(map(is_zero, entries(matrix.subtract(value, matrix.transpose(value))))):
+            if any(entries(matrix.subtract(value, matrix.transpose(value)))):
                 return False
             if kind.form == "posdef" and len(matrix.factor(value)) ** 2 != len(values):
                 return False
@@ -121,7 +117,7 @@ def is_of(kind: Kind, value: Value) -> bool:
         return False
 
 
-def directions(kind: Kind, value: Value) -> list[list[int]]:
+def directions(kind: Kind, value: Value) -> list[list[Scalar]]:
     """A basis of the changes that keep a value's form, each as a flat list of entries."""
     height, width = matrix.as_matrix(value).shape
     cells = [(i, j) for i in range(height) for j in range(width)]
@@ -149,10 +145,10 @@ def structured(value: Value, random: Random) -> Iterator[Value]:
     """Values of the same shape that solve the usual nonlinear matrix equations."""
     height, width = matrix.as_matrix(value).shape
     order = max(height, width)
-    if order > 8 or not all(type(x) in EXACT for x in entries(value)):
+    if order > 8 or not all(map(is_exact, entries(value))):
         return
     frame = Matrix(orthogonal(order, random))
-    found = [frame]
+    found: list[Value] = [frame]
     if height == width:
         skew = Matrix(
             [[random.randint(-1, 2) if j > i else int(i == j) for j in range(order)] for i in range(order)]
@@ -165,4 +161,6 @@ def structured(value: Value, random: Random) -> Iterator[Value]:
     random.shuffle(found)
     found += [matrix.diagonal([1] * order), matrix.diagonal([0] * order)]
     for candidate in found:
-        yield matrix.refilled(value, (x for row in candidate.rows[:height] for x in row[:width]))
+        yield matrix.refilled(
+            value, (x for row in matrix.as_matrix(candidate).rows[:height] for x in row[:width])
+        )

@@ -2,21 +2,36 @@
 
 from __future__ import annotations
 
+import math
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from fractions import Fraction
+from typing import TypeAlias
 
-from derivations.refute import scalar
-from derivations.refute.batch import Batch
-from derivations.refute.interval import least
-from derivations.refute.scalar import Scalar, is_zero, plain, tamed, times
+from derivations.refute import functions
+from derivations.refute.dual import undifferentiated
+from derivations.refute.interval import Interval
+from derivations.refute.scalar import (
+    Scalar,
+    as_whole,
+    divide,
+    is_clear_of_zero,
+    level_of,
+    reciprocal,
+    sign,
+    tamed,
+    times,
+    total,
+    whole,
+)
 from derivations.refute.work import Kink, Undefined, Unknown
 
-Value: TypeAlias = Any  # a Scalar or a Matrix
+Value: TypeAlias = "Scalar | Matrix"
 MOST_ENTRIES = 20_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Matrix:
     """`tall` and `wide` say which axes it has, for a vector of one entry is still a vector."""
 
@@ -27,6 +42,10 @@ class Matrix:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
+
+
+def shape(value: Value) -> tuple[int, int]:
+    return (len(value.rows), len(value.rows[0])) if isinstance(value, Matrix) else (1, 1)
 
 
 def column(values: Iterable[Scalar]) -> Matrix:
@@ -40,11 +59,11 @@ def diagonal(values: Sequence[Scalar]) -> Matrix:
 
 
 def as_matrix(value: Value) -> Matrix:
-    return value if type(value) is Matrix else Matrix([[value]], False, False)
+    return value if isinstance(value, Matrix) else Matrix([[value]], False, False)
 
 
 def as_scalar(value: Value) -> Scalar:
-    if type(value) is not Matrix:
+    if not isinstance(value, Matrix):
         return value
     if value.shape != (1, 1):
         raise Unknown("a matrix stands where a number is needed")
@@ -52,84 +71,77 @@ def as_scalar(value: Value) -> Scalar:
 
 
 def entries(value: Value) -> list[Scalar]:
-    return [x for row in value.rows for x in row] if type(value) is Matrix else [value]
+    return [x for row in value.rows for x in row] if isinstance(value, Matrix) else [value]
 
 
 def refilled(model: Value, values: Iterable[Scalar]) -> Value:
     """These entries, row by row, in the shape of the model."""
     supply = iter(values)
-    if type(model) is not Matrix:
+    if not isinstance(model, Matrix):
         return next(supply)
     return Matrix([[next(supply) for _ in row] for row in model.rows], model.tall, model.wide)
 
 
 def mapped(function: Callable[[Scalar], Scalar], value: Value) -> Value:
-    if type(value) is not Matrix:
+    if not isinstance(value, Matrix):
         return function(value)
-    return Matrix([[function(x) for x in row] for row in value.rows], value.tall, value.wide)
+    return Matrix([list(map(function, row)) for row in value.rows], value.tall, value.wide)
 
 
 def paired(function: Callable[[Scalar, Scalar], Scalar], a: Value, b: Value) -> Value:
     """Combine entry with entry; a scalar goes with every entry."""
-    if type(b) is not Matrix:
+    if not isinstance(b, Matrix):
         return mapped(lambda x: function(x, b), a)
-    if type(a) is not Matrix:
+    if not isinstance(a, Matrix):
         return mapped(lambda x: function(a, x), b)
     if a.shape != b.shape:
         raise Unknown("the shapes do not fit")
-    return refilled(a, map(function, entries(a), entries(b)))
-
-
-def entrywise(method: Callable[..., Scalar], function: Callable[[Value], Value]) -> Value:
-    """Apply a method for scalar functions to each entry of this function's values."""
-    latest: Value = 0
-
-    def entry(index: int) -> Scalar:
-        def component(point: Value) -> Scalar:
-            nonlocal latest
-            latest = function(point)
-            return entries(latest)[index]
-
-        return method(component)
-
-    first = entry(0)
-    return refilled(latest, [first, *map(entry, range(1, len(entries(latest))))])
+    return Matrix([list(map(function, *rows)) for rows in zip(a.rows, b.rows, strict=True)], a.tall, a.wide)
 
 
 def add(a: Value, b: Value) -> Value:
-    return paired(lambda x, y: x + y, a, b) if type(a) is Matrix or type(b) is Matrix else a + b
+    return paired(operator.add, a, b) if isinstance(a, Matrix) or isinstance(b, Matrix) else a + b
 
 
 def subtract(a: Value, b: Value) -> Value:
-    return paired(lambda x, y: x - y, a, b) if type(a) is Matrix or type(b) is Matrix else a - b
+    return paired(operator.sub, a, b) if isinstance(a, Matrix) or isinstance(b, Matrix) else a - b
 
 
 def multiply(a: Value, b: Value) -> Value:
-    if type(a) is not Matrix and type(b) is not Matrix:
+    if not isinstance(a, Matrix) and not isinstance(b, Matrix):
         return times(a, b)
-    if type(a) is not Matrix or type(b) is not Matrix:
-        return paired(_product, a, b)
+    if not isinstance(a, Matrix) or not isinstance(b, Matrix):
+        return paired(times, a, b)
     if a.shape[1] != b.shape[0]:
         return multiply(as_scalar(a), b) if a.shape == (1, 1) else multiply(a, as_scalar(b))
     if a.shape[0] * b.shape[1] > MOST_ENTRIES:
         raise Unknown("a matrix is too large")
     columns = list(zip(*b.rows, strict=True))
-    rows = [[tamed(sum(map(_product, row, other))) for other in columns] for row in a.rows]
+    if (left := _over_one_denominator(a.rows)) and (right := _over_one_denominator(columns)):
+        scale = left[1] * right[1]
+        rows = [[tamed(divide(sum(map(operator.mul, u, v)), scale)) for v in right[0]] for u in left[0]]
+    else:
+        rows = [[tamed(total(map(times, u, v))) for v in columns] for u in a.rows]
     return Matrix(rows, a.tall, b.wide) if a.tall or b.wide else rows[0][0]
 
 
-def _product(a: Scalar, b: Scalar) -> Scalar:
-    return 0 if (type(a) is int and not a) or (type(b) is int and not b) else a * b
+def _over_one_denominator(rows: Sequence[Sequence[Scalar]]) -> tuple[list[list[int]], int] | None:
+    """Exact entries as whole numbers, which multiply many times faster than fractions do."""
+    ratios = [[x.as_integer_ratio() for x in row if isinstance(x, int | Fraction)] for row in rows]
+    if sum(map(len, ratios)) < len(rows) * len(rows[0]):
+        return None
+    common = math.lcm(*[bottom for row in ratios for _, bottom in row])
+    return [[top * (common // bottom) for top, bottom in row] for row in ratios], common
 
 
 def transpose(value: Value) -> Value:
-    if type(value) is not Matrix:
+    if not isinstance(value, Matrix):
         return value
     return Matrix(list(zip(*value.rows, strict=True)), value.wide, value.tall)
 
 
 def trace(value: Value) -> Scalar:
-    return sum(row[i] for i, row in enumerate(_square(value)))
+    return total(row[i] for i, row in enumerate(_square(value)))
 
 
 def determinant(value: Value) -> Scalar:
@@ -139,7 +151,7 @@ def determinant(value: Value) -> Scalar:
     try:
         return _eliminate([list(row) for row in rows])
     except Undefined:
-        if scalar.level_of(*entries(value)):
+        if level_of(*entries(value)):
             raise Kink("a derivative is taken at a singular matrix") from None
         return 0
 
@@ -148,14 +160,14 @@ def _expanded(rows: Sequence[Sequence[Scalar]]) -> Scalar:
     if len(rows) == 1:
         return rows[0][0]
     minors = (_expanded([[*row[:j], *row[j + 1 :]] for row in rows[1:]]) for j in range(len(rows)))
-    return sum(
-        _product(-x if j % 2 else x, minor) for j, (x, minor) in enumerate(zip(rows[0], minors, strict=True))
+    return total(
+        times(-x if j % 2 else x, minor) for j, (x, minor) in enumerate(zip(rows[0], minors, strict=True))
     )
 
 
 def inverse(value: Value) -> Value:
-    if type(value) is not Matrix:
-        return scalar.reciprocal(value)
+    if not isinstance(value, Matrix):
+        return reciprocal(value)
     n = len(_square(value))
     rows = [[*row, *(int(i == j) for j in range(n))] for i, row in enumerate(value.rows)]
     _eliminate(rows)
@@ -166,10 +178,10 @@ def _eliminate(rows: list[list[Scalar]]) -> Scalar:
     """Reduce the leading square to the identity, in place, and return its determinant."""
     product: Scalar = 1
     for i in range(len(rows)):
-        candidates = [k for k in range(i, len(rows)) if not is_zero(plain(rows[k][i]))]
+        candidates = [k for k in range(i, len(rows)) if undifferentiated(rows[k][i])]
         if not candidates:
             raise Undefined("the inverse of a singular matrix")
-        best = next((k for k in candidates if _is_pivot(plain(rows[k][i]))), candidates[0])
+        best = next((k for k in candidates if _is_pivot(rows[k][i])), candidates[0])
         rows[i], rows[best] = rows[best], rows[i]
         product = product * (rows[i][i] if best == i else -rows[i][i])
         _clear(rows, i, i)
@@ -177,16 +189,17 @@ def _eliminate(rows: list[list[Scalar]]) -> Scalar:
 
 
 def _is_pivot(x: Scalar) -> bool:
-    return type(x) in scalar.EXACT or type(x) is Batch or least(x) > 0
+    value = undifferentiated(x)
+    return not isinstance(value, Interval) or is_clear_of_zero(value)
 
 
 def _clear(rows: list[list[Scalar]], i: int, j: int) -> None:
     """Make entry (i, j) one and the rest of its column zero."""
-    scale = scalar.reciprocal(rows[i][j])
-    rows[i] = [1 if k == j else tamed(_product(x, scale)) for k, x in enumerate(rows[i])]
+    scale = reciprocal(rows[i][j])
+    rows[i] = [1 if k == j else tamed(times(x, scale)) for k, x in enumerate(rows[i])]
     for k, row in enumerate(rows):
-        if k != i and not is_zero(factor := row[j]):
-            rows[k] = [x if is_zero(y) else tamed(x - factor * y) for x, y in zip(row, rows[i], strict=True)]
+        if k != i and (factor := row[j]):
+            rows[k] = [tamed(x - factor * y) if y else x for x, y in zip(row, rows[i], strict=True)]
             rows[k][j] = 0
 
 
@@ -195,27 +208,29 @@ def solve(rows: list[list[Scalar]], order: Sequence[int]) -> list[Scalar] | None
     pivots: list[int] = []
     for j in order:
         i = len(pivots)
-        found = next((k for k in range(i, len(rows)) if not is_zero(rows[k][j])), None)
+        found = next((k for k in range(i, len(rows)) if rows[k][j]), None)
         if found is not None:
             rows[i], rows[found] = rows[found], rows[i]
             _clear(rows, i, j)
             pivots.append(j)
-    if not all(is_zero(row[-1]) for row in rows[len(pivots) :]):
+    if any(row[-1] for row in rows[len(pivots) :]):
         return None
     return [rows[pivots.index(j)][-1] if j in pivots else 0 for j in range(len(order))]
 
 
 def power(base: Value, exponent: Value) -> Value:
     exponent = as_scalar(exponent)
-    if type(base) is not Matrix or base.shape == (1, 1):
-        if type(base) is Matrix and base.tall and base.wide and not scalar.is_whole(exponent):
-            raise Unknown("a matrix is raised to a power that is not whole")
-        return mapped(lambda x: scalar.power(x, exponent), base)
-    count = scalar.whole(exponent, "the power of a matrix")
+    if not isinstance(base, Matrix):
+        return functions.power(base, exponent)
+    if as_whole(exponent) is None and base.tall and base.wide:
+        raise Unknown("a power of a matrix that is not whole is not supported")
+    if base.shape == (1, 1):
+        return mapped(lambda x: functions.power(x, exponent), base)
+    count = whole(exponent, "the power of a matrix")
     if abs(count) > 2**16:
         raise Unknown("the power of a matrix is too large")
     base = inverse(base) if count < 0 else base
-    result = diagonal([1] * len(_square(base)))
+    result: Value = diagonal([1] * len(_square(base)))
     for digit in f"{abs(count):b}":
         result = multiply(result, result)
         result = multiply(result, base) if digit == "1" else result
@@ -230,22 +245,21 @@ def factor(value: Value) -> list[tuple[Scalar, list[Scalar]]]:
     found = []
     for i in range(len(rows)):
         variance = rows[i][i]
-        side = 1 if type(plain(variance)) is Batch else scalar.sign(variance)
+        side = sign(variance)
         if side < 0 or (side == 0 and any(_differs(x, 0) for x in rows[i][i:])):
             raise Undefined("no distribution has this variance")
         if side:
-            direction = [0] * i + [1] + [scalar.divide(x, variance) for x in rows[i][i + 1 :]]
+            direction = [0] * i + [1] + [divide(x, variance) for x in rows[i][i + 1 :]]
             found.append((variance, direction))
             rows = [
-                [x - _product(a, b) for x, b in zip(row, rows[i], strict=True)]
+                [x - times(a, b) for x, b in zip(row, rows[i], strict=True)]
                 for row, a in zip(rows, direction, strict=True)
             ]
     return found
 
 
 def _differs(a: Scalar, b: Scalar) -> bool:
-    gap = plain(a - b)
-    return type(gap) is not Batch and least(gap) > 0
+    return is_clear_of_zero(undifferentiated(a - b))
 
 
 def _square(value: Value) -> Sequence[Sequence[Scalar]]:

@@ -1,19 +1,15 @@
-"""What each operator and function makes of the values of its arguments."""
+"""What each operator and function of matrices makes of the values of its arguments."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable
 
-import numpy as np
-
 from derivations.notation.tree import COMPARISONS
 from derivations.refute import interval, matrix, scalar
-from derivations.refute.batch import Batch
 from derivations.refute.matrix import Matrix, Value, as_matrix, as_scalar, entries
+from derivations.refute.scalar import allows, sign
 from derivations.refute.work import Undefined, Unknown
-
-Truth = bool | Batch  # under an integral a condition is 1, 0 or NaN at each node
 
 
 def count(value: Value) -> int:
@@ -50,25 +46,10 @@ def _unit(index: Value, length: Value) -> Matrix:
     return matrix.column(int(i == position) for i in range(count(length)))
 
 
-def both(a: Truth, b: Truth) -> Truth:
-    if isinstance(a, bool):
-        return a and b
-    return both(b, a) if isinstance(b, bool) else Batch(np.where(a.value == 0, 0, a.value * b.value), 0.0)
-
-
-def negation(a: Truth) -> Truth:
-    return not a if isinstance(a, bool) else Batch(1 - a.value, 0.0)
-
-
-def _comparison(relation: str) -> Callable[[Value, Value], Truth]:
-    def compare(a: Value, b: Value) -> Truth:
-        if relation == "!=":
-            return negation(_comparison("=")(a, b))
-        truth: Truth = True
-        for gap in entries(matrix.subtract(a, b)):
-            if (truth := both(truth, scalar.compare(relation, gap))) is False:
-                break
-        return truth
+def _comparison(relation: str) -> Callable[[Value, Value], bool]:
+    def compare(a: Value, b: Value) -> bool:
+        holds = (allows(relation, sign(gap)) for gap in entries(matrix.subtract(a, b)))
+        return any(holds) if relation == "!=" else all(holds)
 
     return compare
 
@@ -77,37 +58,22 @@ def off_diagonal(value: Value) -> list[scalar.Scalar]:
     return [x for i, row in enumerate(as_matrix(value).rows) for j, x in enumerate(row) if i != j]
 
 
+def _quotient(a: Value, b: Value) -> Value:
+    if isinstance(a, Matrix):
+        return matrix.multiply(a, scalar.reciprocal(as_scalar(b)))
+    return scalar.divide(a, as_scalar(b))
+
+
 def _infinity() -> Value:
     raise Unknown("infinity is not a number to compute with")
 
 
-def _on_scalars(function: Callable[..., Value]) -> Callable[..., Value]:
-    return lambda *values: function(*map(as_scalar, values))
-
-
-_SCALAR: dict[str, Callable[..., Value]] = {
-    "exp": scalar.exp,
-    "log": scalar.log,
-    "sqrt": scalar.sqrt,
-    "abs": scalar.absolute,
-    "sign": scalar.sign,
-    "max": scalar.maximum,
-    "min": scalar.minimum,
-    "erf": scalar.erf,
-    "Gamma": scalar.gamma,
-    "factorial": lambda x: scalar.gamma(x + 1),
-    "digamma": scalar.polygamma,
-    "Beta": scalar.beta,
-    "binomial": scalar.binomial,
-}
-
 OPERATORS: dict[str, Callable[..., Value]] = {
-    **{name: _on_scalars(function) for name, function in _SCALAR.items()},
     **{relation: _comparison(relation) for relation in COMPARISONS},
     "+": matrix.add,
     "-": matrix.subtract,
     "*": matrix.multiply,
-    "/": lambda a, b: matrix.multiply(a, scalar.reciprocal(as_scalar(b))),
+    "/": _quotient,
     "^": matrix.power,
     "neg": lambda a: matrix.mapped(operator.neg, a),
     "T": matrix.transpose,
@@ -121,8 +87,8 @@ OPERATORS: dict[str, Callable[..., Value]] = {
     "unit": _unit,
     "row": _row,
     "column": lambda value, j: _row(matrix.transpose(value), j),
-    "invertible": lambda value: scalar.compare("!=", matrix.determinant(value)),
-    "diagonal": lambda value: _comparison("=")(matrix.column([0, *off_diagonal(value)]), 0),
+    "invertible": lambda value: sign(matrix.determinant(value)) != 0,
+    "diagonal": lambda value: not any(map(sign, off_diagonal(value))),
     "pi": interval.pi,
     "oo": _infinity,
     "True": lambda: True,

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from derivations.refute import limits, matrix
-from derivations.refute.frame import Frame
+from derivations.refute import matrix
+from derivations.refute.components import componentwise
+from derivations.refute.frame import End, Frame
 from derivations.refute.graph import Node
-from derivations.refute.interval import size
 from derivations.refute.matrix import Matrix, Value
 from derivations.refute.operators import count
-from derivations.refute.scalar import Scalar, tamed, whole
+from derivations.refute.scalar import tamed, whole
+from derivations.refute.series import series
 from derivations.refute.work import Undefined, Unknown
 
 
@@ -25,7 +26,7 @@ def fold(node: Node, frame: Frame) -> Value:
     body, combine = frame.body(node), matrix.add if node.op == "Sum" else matrix.multiply
     total = body(indices[0])
     for index in indices[1:]:
-        total = tamed(combine(total, body(index)))
+        total = matrix.mapped(tamed, combine(total, body(index)))
     return total
 
 
@@ -35,8 +36,14 @@ def vector(node: Node, frame: Frame) -> Value:
     return matrix.column(matrix.as_scalar(frame.body(node)(index)) for index in indices)
 
 
-def _indices(low: Scalar, high: Scalar, frame: Frame) -> range:
-    first, last = whole(low, "the start of a range"), whole(high, "the end of a range")
+def _whole(end: End) -> int:
+    if isinstance(end, float):
+        raise Unknown("an infinite range is supported only in a sum that runs forwards")
+    return whole(end, "the end of a range")
+
+
+def _indices(low: End, high: End, frame: Frame) -> range:
+    first, last = _whole(low), _whole(high)
     frame.work.afford(3 * (last - first))
     frame.work.charge(2 * max(last - first, 0) + 2)
     return range(first, last + 1)
@@ -55,7 +62,7 @@ def _empty(node: Node, frame: Frame, indices: range) -> Value:
 
 def _may_be_matrix(node: Node, frame: Frame) -> bool:
     if node.op == "name":
-        return type(frame.values.get(node.label)) is Matrix
+        return type(frame.values.get(node.name)) is Matrix
     if node.op in ("I", "ones", "unit", "Vector"):
         return True
     return node.op not in ("index", "det", "trace") and any(
@@ -63,18 +70,13 @@ def _may_be_matrix(node: Node, frame: Frame) -> bool:
     )
 
 
-def _series(node: Node, frame: Frame, low: Scalar, high: Scalar) -> Value:
-    if frame.columns(node):
-        raise Unknown("a series stands inside an integral")
-    frame.require_moderate(node, 40)
-    reach = int(max(map(size, frame.scales(node)), default=0)) if frame.work.careful else 0
-    body = frame.body(node)
+def _series(node: Node, frame: Frame, low: End, high: End) -> Value:
+    body, level = frame.body(node), frame.level(node)
 
-    def half(start: Scalar, step: int) -> Value:
-        first = whole(start, "the start of a range")
-        return matrix.entrywise(
-            lambda term: limits.series(term, reach + max(-step * first, 0), frame.work),
-            lambda k: body(first + step * k),
+    def half(start: End, step: int) -> Value:
+        first = _whole(start)
+        return componentwise(
+            lambda term: series(term, level, frame.work), lambda k: body(first + step * k), level
         )
 
     if low == -math.inf and high == math.inf:

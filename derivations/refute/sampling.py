@@ -13,9 +13,9 @@ from derivations.refute import equations, kinds, matrix
 from derivations.refute.evaluation import frame_of
 from derivations.refute.frame import Frame
 from derivations.refute.graph import Graph, Node
-from derivations.refute.matrix import Matrix, Value, entries
+from derivations.refute.matrix import Matrix, Value, as_scalar, entries
 from derivations.refute.operators import count, off_diagonal
-from derivations.refute.scalar import EXACT, Scalar, tamed
+from derivations.refute.scalar import Scalar, sign, tamed
 from derivations.refute.work import Undefined, Unknown, Work
 
 Values = dict[str, Value]
@@ -44,7 +44,7 @@ class Sampler:
         self, graph: Graph, names: Iterable[str], work: Work, random: Random, largest: int = 4
     ) -> None:
         self.work, self.random, self.largest = work, random, largest
-        declared = {declaration.name: declaration.kind for declaration in graph.scope.declarations}
+        declared = graph.scope.kinds
         self._sizes = {name: [graph.add(size) for size in kind.sizes] for name, kind in declared.items()}
         givens = [c for given in graph.scope.givens for c in conjuncts(graph.add(given))]
         wanted: set[str] = set()
@@ -98,12 +98,22 @@ class Sampler:
         met = self._meet(conditions, values, movable) and self._sizes_exist(values)
         return {name: values[name] for name in self.kinds} if met else None
 
-    def redrawn(self, values: Values, name: str, mood: str) -> Values | None:
-        """The same values but for one name."""
+    def redrawn(self, values: Values, name: str, tied: frozenset[str], mood: str) -> Values | None:
+        """The same values but for one name, and for as few of those tied to it as have to follow.
+
+        The first to follow are those that an equation gives outright.
+        """
         if name in self.dimensions and any(name in self.sizing(other) for other in self.kinds):
             return None
-        values = {**values, name: kinds.draw(self.kinds[name], self.shape(name, values), mood, self.random)}
-        return values if self._meet(self.givens, values, {name}) else None
+        others = {other for other in tied if other != name and other not in self.dimensions}
+        sides = [side for given in self.givens if given.op == "=" for side in given.parts]
+        outright = {other for other in others if any(side.is_name(other) for side in sides)}
+        fresh = kinds.draw(self.kinds[name], self.shape(name, values), mood, self.random)
+        for movable in (outright, others, others | {name}):
+            moved = {**values, name: fresh}
+            if self._meet(self.givens, moved, movable):
+                return moved
+        return None
 
     def admits(self, values: Values) -> bool:
         return (
@@ -116,7 +126,7 @@ class Sampler:
         """Even an array that plays no part must have entries."""
         frame = frame_of(values, self.work)
         sizes = {size for found in self._sizes.values() for size in found if size.free <= values.keys()}
-        return all(frame.value(size) >= 1 for size in sizes)
+        return all(sign(as_scalar(frame.value(size))) > 0 for size in sizes)
 
     def _mood(self, mood: str, turn: int) -> str:
         return (
@@ -165,7 +175,7 @@ class Sampler:
         self.random.shuffle(names)
         names.sort(key=lambda name: sum(name in c.free for c in kept if c.op in ("=", "diagonal")))
         if condition.op == "=" and self.random.random() < 0.8:
-            names.sort(key=lambda name: not any(p.op == "name" and p.label == name for p in condition.parts))
+            names.sort(key=lambda name: not any(side.is_name(name) for side in condition.parts))
         fallback = None
         for name in names:
             linked = [c for c in kept if name in c.free]
@@ -196,7 +206,9 @@ class Sampler:
 
         with suppress(Undefined, Unknown):
             axes = matrix.diagonal([1] * len(names)).rows
-            found = equations.linear(residuals, matrix.column(values[n] for n in names), axes, self.random)
+            found = equations.linear(
+                residuals, matrix.column(as_scalar(values[n]) for n in names), axes, self.random
+            )
             if found is not None and all(kinds.is_of(self.kinds[n], spread(found)[n]) for n in names):
                 return spread(found) if all(self._holds(c, spread(found)) for c in system) else None
         return None
@@ -211,7 +223,7 @@ class Sampler:
             yield from self._across(condition, name, values)
         elif equation:
             yield from self._solutions(condition, linked, name, values)
-        if type(current) is Matrix:
+        if isinstance(current, Matrix):
             self.work.charge(10 * max(current.shape) ** 3 if max(current.shape) <= 8 else 0)
             yield from kinds.structured(current, self.random)
         if equation and kind.form == "scalar" and kind.entries not in kinds.WHOLE:
@@ -246,7 +258,7 @@ class Sampler:
     def _solutions(self, condition: Node, linked: list[Node], name: str, values: Values) -> Iterator[Value]:
         current = values[name]
         for side, other in zip(condition.parts, condition.parts[::-1], strict=True):
-            if side.op == "name" and side.label == name and name not in other.free:
+            if side.is_name(name) and name not in other.free:
                 value = matrix.paired(lambda _, x: x, current, frame_of(values, self.work).value(other))
                 self._build(condition, {**values, name: value})
                 yield value
@@ -282,10 +294,13 @@ class Sampler:
                 return [gap - side * margin * (1 + i % 3) for i, gap in enumerate(gaps(value))]
 
             for found in self._linear(residuals, name, current):
-                if all(type(x) in EXACT for x in entries(found)):
-                    if self.kinds[name].entries in kinds.WHOLE:
-                        yield from (matrix.mapped(rounded, found) for rounded in (math.ceil, math.floor))
-                    else:
-                        yield found
+                exact = [x for x in entries(found) if isinstance(x, int | Fraction)]
+                if len(exact) < len(entries(found)):
+                    continue
+                if self.kinds[name].entries in kinds.WHOLE:
+                    yield matrix.refilled(found, map(math.ceil, exact))
+                    yield matrix.refilled(found, map(math.floor, exact))
+                else:
+                    yield found
         for scale in (10, Fraction(1, 10), 1000, Fraction(1, 1000), -1000):
-            yield matrix.mapped(lambda x, scale=scale: tamed(x * scale), current)  # type: ignore[misc]
+            yield matrix.mapped(tamed, matrix.multiply(scale, current))

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-import numpy as np
+from mpmath import mp
 
 from derivations.notation.document import Claim
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.shapes import check_shapes
 from derivations.refute.aims import aims
 from derivations.refute.finding import Finding
-from derivations.refute.graph import INTEGRALS, Graph, Node
+from derivations.refute.graph import ANALYSIS, Graph, Node
 from derivations.refute.matrix import entries
 from derivations.refute.sampling import Sampler, Values
 from derivations.refute.tidying import simpler
@@ -24,6 +24,8 @@ from derivations.refute.work import Undefined, Unknown, Work
 # In units of work, of which about 400 take a millisecond.
 _ALGEBRA, _ANALYSIS = 3_000, 20_000  # one search, at an effort of 1
 _ONE_DRAW, _ONE_TRIAL, _CEILING = 15_000, 150_000, 300_000
+_CELLS = (24, 300)
+_DOUBT = "a numerical estimate, which may be wrong, disagrees"
 _MOST_SAMPLES, _FEWEST_SAMPLES, _MOST_AIMS = 24, 6, 6
 
 
@@ -35,7 +37,7 @@ def refute(claim: Claim, seed: int = 0, effort: int = 1, tidy: bool = True) -> F
     """
     try:
         check_shapes(claim)
-        with np.errstate(all="ignore"):
+        with mp.workprec(53):
             return _Search(claim, seed, effort).run(tidy)
     except ShapeMismatch as mismatch:
         return Finding("refuted", 0, str(mismatch))
@@ -47,42 +49,49 @@ def refute(claim: Claim, seed: int = 0, effort: int = 1, tidy: bool = True) -> F
 
 class _Search:
     def __init__(self, claim: Claim, seed: int, effort: int) -> None:
-        self.graph, self.effort, self.work = Graph(claim.scope), effort, Work(0, careful=True)
+        self.graph, self.effort, self.work = Graph(claim.scope), effort, Work(0)
         left, right = self.graph.add(claim.left), self.graph.add(claim.right)
-        self.trial = Trial(left, claim.relation, right, claim.variable)
+        self.trial, self.variable, self.tied = (
+            Trial(left, claim.relation, right),
+            claim.variable,
+            claim.tied(),
+        )
         names, ops = left.free | right.free, left.ops | right.ops
         largest = 3 if ops & {"IntegralSpace", "IntegralSimplex"} else 7
         self.sampler = Sampler(self.graph, names, self.work, Random(seed), largest)
         self.agreed = 0
-        self.budget = effort * (_ANALYSIS if ops & (INTEGRALS | {"oo", "Limit"}) else _ALGEBRA)
+        self.budget = effort * (_ANALYSIS if ops & ANALYSIS else _ALGEBRA)
 
     def run(self, tidy: bool) -> Finding:
-        doubt = ""
+        obstacle, doubt = "", None
         for points in self._samples() if self._rest_can_be_met() else ():
             try:
                 finding = self._judge(points)
             except Unknown as cause:
-                doubt = doubt or str(cause)
+                obstacle = obstacle or str(cause)
                 continue
-            if finding:
+            if finding is None:
+                self.agreed += 1
+            elif finding.status == "refuted":
                 return replace(self._tidied(points, finding) if tidy else finding, samples=self.agreed)
-            self.agreed += 1
+            else:
+                doubt = doubt or finding
+        if doubt:
+            return replace(doubt, samples=self.agreed)
         if self.agreed:
             sets = "1 set" if self.agreed == 1 else f"{self.agreed} sets"
             return Finding("agreed", self.agreed, f"the line holds at {sets} of values")
-        if doubt:
-            return Finding("unknown", 0, f"no numbers could be compared: {doubt}")
+        if obstacle:
+            return Finding("unknown", 0, obstacle)
         return Finding("unsampled", 0, "no values were found that meet the assumptions")
-
-    def _allow(self, units: int) -> None:
-        self.work.allowed = self.work.spent + units
 
     def _draw(self, sampler: Sampler, turn: int, *wanted: Node) -> Values | None:
         if wanted:
-            self._allow(_ONE_DRAW * min(self.effort, 10) // 10)
+            self.work.allow(_ONE_DRAW * min(self.effort, 10) // 10)
         else:  # now and then, enough for assumptions that force large arrays
-            self._allow(_ONE_DRAW if turn % 8 else _ONE_TRIAL)
+            self.work.allow(_ONE_DRAW if turn % 8 else _ONE_TRIAL)
         self.work.charge(10)
+        self.work.estimated = False
         with suppress(Undefined, Unknown):
             return sampler.sample(turn, wanted)
         return None
@@ -127,40 +136,62 @@ class _Search:
 
     def _points(self, values: Values) -> list[Values]:
         points = [values]
-        if self.trial.variable in self.sampler.kinds:
-            self._allow(_ONE_DRAW)
+        if self.variable in self.sampler.kinds:
+            self.work.allow(_ONE_DRAW)
             for mood in ("plain", self.sampler.random.choice(("edge", "small", "large", "wide"))):
                 with suppress(Undefined, Unknown):
-                    points += filter(None, [self.sampler.redrawn(values, self.trial.variable, mood)])
+                    points += filter(None, [self.sampler.redrawn(values, self.variable, self.tied, mood)])
         return points
 
     def _judge(self, points: list[Values]) -> Finding | None:
-        """A refutation that rests on an estimate counts only if finer methods repeat it."""
-        self._allow(_ONE_TRIAL)
-        self.work.careful, self.work.estimated, self.work.features = False, False, []
-        try:
-            finding = self.trial.run(points, self.work)
-        finally:
-            self.work.careful = True
+        """An estimate raises only a doubt, which enclosures may then make a refutation.
+
+        If it took an estimate to find that the points meet the assumptions, the doubt remains.
+        """
+        unsure = self.work.estimated
+        finding = self._try(points, cells=0)
         if finding is None or not self.work.estimated:
             return finding
-        self._allow(_CEILING)
-        return self.trial.run(points, self.work)
+        for cells in () if unsure else _CELLS:
+            with suppress(Unknown):
+                if certain := self._try(points, cells):
+                    return certain
+        return replace(finding, status="doubted", message=f"{_DOUBT}: {finding.message}")
+
+    def _try(self, points: list[Values], cells: int) -> Finding | None:
+        """The trial, under a second distribution too if an expectation depends on which it is."""
+        for skewed in (False, True):
+            work = Work(_CEILING if cells else _ONE_TRIAL, cells=cells, skewed=skewed)
+            try:
+                finding = self.trial.run(points, work)
+            finally:
+                self.work.spent += work.spent
+                self.work.estimated |= work.estimated
+            if not work.distribution:
+                return finding
+            if finding:
+                return replace(
+                    finding, message=f"{finding.message}, if the random value is {work.distribution}"
+                )
+        return None
 
     def _tidied(self, points: list[Values], finding: Finding) -> Finding:
         sampler, stop = self.sampler, self.work.spent + 3 * self.budget // self.effort
         for name in dict.fromkeys([*sampler.dimensions, *sampler.kinds]):
-            if name == self.trial.variable and len(points) > 1:
+            if name in self.tied and len(points) > 1:
                 continue
             for position in range(len(entries(points[0][name]))):
-                self._allow(_ONE_DRAW)
                 with suppress(Undefined, Unknown):
+                    self.work.allow(_ONE_DRAW)
                     for trials in zip(
                         *(simpler(point, name, position, sampler) for point in points), strict=True
                     ):
                         if self.work.spent > stop:
                             return finding
-                        if all(map(sampler.admits, trials)) and (found := self._judge(list(trials))):
+                        self.work.allow(_ONE_DRAW)
+                        self.work.estimated = False
+                        found = self._judge(list(trials)) if all(map(sampler.admits, trials)) else None
+                        if found and found.status == "refuted":
                             points, finding = list(trials), found
                             break
         return finding

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 
 from derivations.refute import kinds, matrix
 from derivations.refute.matrix import Matrix, entries
+from derivations.refute.operators import count
 from derivations.refute.sampling import Sampler, Values
-from derivations.refute.scalar import EXACT
+from derivations.refute.scalar import is_exact
 
 
 def simpler(values: Values, name: str, position: int, sampler: Sampler) -> Iterator[Values]:
     """The same values with one entry made simpler, simplest first. They may break the assumptions."""
     kind, current = sampler.kinds[name], entries(values[name])
-    if position >= len(current) or type(current[position]) not in EXACT:
+    if position >= len(current) or not is_exact(current[position]):
         return
     if name in sampler.dimensions:
-        yield from (_cropped({**values, name: size}, sampler) for size in range(1, min(values[name], 4)))
+        yield from (
+            _cropped({**values, name: size}, sampler) for size in range(1, min(count(values[name]), 4))
+        )
         return
     options = kinds.simplest(kind.entries)
     if current[position] in options[:3]:
@@ -34,7 +37,7 @@ def simpler(values: Values, name: str, position: int, sampler: Sampler) -> Itera
 
 def _cropped(values: Values, sampler: Sampler) -> Values:
     for name, value in values.items():
-        if type(value) is Matrix:
+        if isinstance(value, Matrix):
             height, width = sampler.shape(name, values)
             rows = [
                 [value.rows[i % value.shape[0]][j % value.shape[1]] for j in range(width)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from derivations.refute import matrix
 from derivations.refute.display import assignments, shown, shown_apart
@@ -12,13 +11,14 @@ from derivations.refute.evaluation import frame_of
 from derivations.refute.finding import Counterexample, Finding
 from derivations.refute.frame import Frame
 from derivations.refute.graph import Node
-from derivations.refute.interval import enclose, least, size
+from derivations.refute.interval import enclose, size
 from derivations.refute.matrix import Value, entries
 from derivations.refute.sampling import Values
-from derivations.refute.scalar import EXACT, Scalar, allows, is_zero, sign, times
+from derivations.refute.scalar import Scalar, allows, as_plain, is_clear_of_zero, is_exact, sign, times
 from derivations.refute.work import Undefined, Unknown, Work
 
 _AGREEMENT = 1e-3  # sides known less precisely than this are no evidence for the claim
+_NOISE = 1e-7
 _SIDES = ("the line above", "this line")
 
 
@@ -27,23 +27,25 @@ class Trial:
     left: Node
     relation: str
     right: Node
-    variable: str = ""
 
     def run(self, points: Sequence[Values], work: Work) -> Finding | None:
         """The refutation at these points, or None if the claim holds there; raises `Unknown`.
 
-        There is one point, except under `propto`, whose points differ in its variable alone.
+        There is one point, except under `propto`, whose points differ in its variable and what is tied to it.
         """
         origin = frame_of(points[0], work)
         results = []
         for point in points:
-            frame = origin if point is points[0] else origin.bind(self.variable, point[self.variable])
+            frame = origin
+            for name in _moved(point, points[0]):
+                frame = frame.bind(name, point[name])
             left, right = (_attempt(side, frame) for side in (self.left, self.right))
             if isinstance(left, Undefined) or isinstance(right, Undefined):
                 return _undefined(point, left, right)
-            for side in (left, right):
-                if isinstance(side, Unknown):
-                    raise side
+            if isinstance(left, Unknown):
+                raise left
+            if isinstance(right, Unknown):
+                raise right
             results.append((left, right))
         if self.relation == "propto":
             return self._proportional(points, results)
@@ -60,18 +62,20 @@ class Trial:
     def _proportional(self, points: Sequence[Values], results: list[tuple[Value, Value]]) -> Finding | None:
         pairs = [(i, a, b) for i, result in enumerate(results) for a, b in _pairs(*result)]
         for i, a, b in pairs:
-            if (is_zero(a) and least(b)) or (is_zero(b) and least(a)):
+            if (not a and is_clear_of_zero(b)) or (not b and is_clear_of_zero(a)):
                 left, right = shown_apart(*results[i])
                 text = f"{_SIDES[0]} is {left} and {_SIDES[1]} is {right}, but the factor may not be zero"
                 return _finding(points[i], left, right, text)
-        first, a0, b0 = next((pair for pair in pairs if least(pair[1])), pairs[0])
+        first, a0, b0 = next((pair for pair in pairs if is_clear_of_zero(pair[1])), pairs[0])
         crossed = [(i, times(a, b0), times(a0, b)) for i, a, b in pairs]
         for i, a, b in crossed:
             if _side(a, b):
                 left, right = shown_apart(*results[first])
                 text = f"{_SIDES[0]} is {left} and {_SIDES[1]} is {right}"
                 if i != first:
-                    moved = f"{self.variable} = {shown(points[i][self.variable])}"
+                    moved = assignments(
+                        {name: shown(points[i][name]) for name in _moved(points[i], points[first])}
+                    )
                     text += f", but with {moved} they are {' and '.join(shown_apart(*results[i]))}"
                 return _finding(points[first], left, right, f"{text}: the ratio is not constant")
         for _, a, b in crossed:
@@ -79,7 +83,11 @@ class Trial:
         return None
 
 
-def _attempt(side: Node, frame: Frame) -> Value:
+def _moved(point: Values, origin: Values) -> list[str]:
+    return [name for name in point if point[name] is not origin[name]]
+
+
+def _attempt(side: Node, frame: Frame) -> Value | Undefined | Unknown:
     try:
         return frame.value(side)
     except (Undefined, Unknown) as failure:
@@ -87,25 +95,26 @@ def _attempt(side: Node, frame: Frame) -> Value:
 
 
 def _pairs(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
-    return entries(matrix.paired(lambda a, b: (a, b), left, right))
+    """Entry with entry, where a scalar goes with every entry."""
+    firsts, seconds = matrix.paired(lambda a, _: a, left, right), matrix.paired(lambda _, b: b, left, right)
+    return list(zip(entries(firsts), entries(seconds), strict=True))
 
 
 def _side(a: Scalar, b: Scalar) -> int | None:
-    """The sign of a - b, or None unless it stands well clear of the error."""
-    gap = a - b
-    if type(gap) in EXACT:
-        return int(sign(gap))
-    return int(sign(gap)) if least(gap) > gap.width + (size(a) + size(b)) * 2.0**-130 else None
+    """The sign of a - b, if it is known."""
+    gap = 0 if a == b and is_exact(a) else a - b
+    return sign(gap) if is_exact(gap) or is_clear_of_zero(gap) else None
 
 
 def _require_precise(pairs: list[tuple[Scalar, Scalar]], left: Value, right: Value) -> None:
-    if pairs:
-        scale: Any = max(map(size, entries(left) + entries(right)))
-        if any(enclose(a - b).width > max(_AGREEMENT * scale, 1e-7) for a, b in pairs):
+    widths = [enclose(as_plain(a - b)).width for a, b in pairs]
+    if widths and max(widths) > _NOISE:
+        scale = max(size(as_plain(x)) for x in entries(left) + entries(right))
+        if max(widths) > _AGREEMENT * scale:
             raise Unknown("the two sides could not be computed precisely enough")
 
 
-def _undefined(point: Values, *sides: Value) -> Finding:
+def _undefined(point: Values, *sides: Value | Undefined | Unknown) -> Finding:
     left, right = (
         "undefined"
         if isinstance(side, Undefined)

@@ -2,42 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, TypeGuard
 
-import numpy as np
+from mpmath import mp, mpf
 
 from derivations.notation.document import Kind, Scope
 from derivations.notation.tree import Expr, Name
 from derivations.refute.evaluation import frame_of
 from derivations.refute.graph import Graph
-from derivations.refute.interval import size
+from derivations.refute.interval import Interval, size
 from derivations.refute.kinds import shaped
 from derivations.refute.matrix import Matrix, Value, as_matrix, entries
 from derivations.refute.sampling import Sampler
-from derivations.refute.scalar import EXACT, Scalar, tamed
+from derivations.refute.scalar import Scalar, as_plain, tamed
 from derivations.refute.work import Undefined, Unknown, Work
 
 _ALLOWED = 3_000_000
 
 
-def evaluate(expr: Expr, scope: Scope, values: Mapping[str, Any]) -> Any:
+def evaluate(expr: Expr, scope: Scope, values: Mapping[str, object]) -> Any:
     """A `Fraction` where exact and an mpmath number otherwise; a list for a vector, rows for a matrix.
 
     A condition gives a bool. A float is read as its shortest decimal, and a size that is not given
     is read off the arrays. Kinds and assumptions are not tested. Raises `Undefined` or `Unknown`.
     """
-    kinds = {declaration.name: declaration.kind for declaration in scope.declarations}
+    kinds = scope.kinds
     known = {name: _read(value, kinds.get(name, Kind())) for name, value in values.items()}
     for name in sorted(kinds.keys() & values.keys()):
         for length, actual in zip(kinds[name].sizes, as_matrix(known[name]).shape, strict=False):
             if isinstance(length, Name):
                 known.setdefault(length.name, actual)
-    with np.errstate(all="ignore"):
-        result = frame_of(known, Work(_ALLOWED, careful=True)).value(Graph(scope).add(expr))
-    return result if isinstance(result, bool) else _plain(result)
+    with mp.workprec(53):
+        result = frame_of(known, Work(_ALLOWED)).value(Graph(scope).add(expr))
+        return result if isinstance(result, bool) else _plain(result)
 
 
 def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Any]]:
@@ -46,10 +46,10 @@ def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Any]]:
     Sets may repeat. They end only when a hundred attempts in a row have failed.
     """
     work = Work(0)
-    sampler = Sampler(Graph(scope), (d.name for d in scope.declarations), work, Random(seed))
+    sampler = Sampler(Graph(scope), scope.kinds, work, Random(seed))
     turn, failures = 0, 0
     while failures < 100:
-        work.allowed = work.spent + _ALLOWED // 100
+        work.allow(_ALLOWED // 100)
         try:
             values = sampler.sample(turn)
         except (Undefined, Unknown):
@@ -60,7 +60,7 @@ def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Any]]:
 
 
 def _plain(value: Value) -> Any:
-    if type(value) is not Matrix:
+    if not isinstance(value, Matrix):
         return _written(value)
     return (
         [list(map(_written, row)) for row in value.rows]
@@ -69,20 +69,26 @@ def _plain(value: Value) -> Any:
     )
 
 
-def _read(value: Any, kind: Kind) -> Value:
-    array = np.array(value, dtype=object)
-    if array.ndim == 0:
-        return _exact(array.item())
-    rows = [[_exact(x) for x in row] for row in array.reshape(len(array), -1)]
-    return shaped(kind, rows) if kind.sizes else Matrix(rows, wide=array.ndim > 1)
+def _read(value: object, kind: Kind) -> Value:
+    if not _is_list(value):
+        return _exact(value)
+    items = list(value)
+    rows = [list(map(_exact, item)) if _is_list(item) else [_exact(item)] for item in items]
+    return shaped(kind, rows) if kind.sizes else Matrix(rows, wide=_is_list(items[0]))
 
 
-def _exact(x: Any) -> Scalar:
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    """A NumPy array is one too, unless it has no axis."""
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+
+
+def _exact(x: object) -> Scalar:
     return tamed(Fraction(x if isinstance(x, int | Fraction) else str(x)))
 
 
-def _written(x: Scalar) -> Any:
-    if type(x) in EXACT:
+def _written(number: Scalar) -> Fraction | mpf:
+    x = as_plain(number)
+    if not isinstance(x, Interval):
         return Fraction(x)
     if x.width > max(1e-6 * size(x), 1e-9):
         raise Unknown("the value could not be computed precisely enough")

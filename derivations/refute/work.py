@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 
 class Undefined(Exception):
@@ -16,37 +13,42 @@ class NotWhole(Undefined):
     """A number that has to be whole is not."""
 
 
+class Divergent(Undefined):
+    """An integral, a series or a limit has no finite value."""
+
+
 class Unknown(Exception):
-    """The value may exist, but could not be computed reliably."""
+    """The value may exist, but could not be computed."""
+
+
+class NearZero(Unknown):
+    """An interval reaches zero, so its sign is not known."""
 
 
 class Kink(Unknown):
-    """The rules of differentiation do not apply here; a difference quotient may still settle it."""
+    """The rules of differentiation do not apply here; the definition may still settle it."""
 
 
 @dataclass
 class Work:
-    """What an evaluation has spent, in units of about one operation on fractions.
+    """What an evaluation has spent, in units of about one operation on fractions, and what it rests on.
 
-    `careful` asks for finer grids and farther probes, and `estimated` records that some value
-    rests on an error estimate rather than a bound. `features` collects what the innermost
-    quadrature has to watch.
+    `estimated` records that some value was estimated, not enclosed. With `cells`, nothing is estimated,
+    and an integral that has no closed form is enclosed on that many cells.
+
+    Where a mean and a variance do not settle an expectation, `skewed` says which of two distributions
+    to take, or is None if neither will do. `distribution` describes the one that was taken.
     """
 
     allowed: int
     spent: int = 0
-    careful: bool = False
     estimated: bool = False
-    features: list[tuple[str, Any]] = field(default_factory=list)
+    cells: int = 0
+    skewed: bool | None = None
+    distribution: str = ""
 
-    @contextmanager
-    def watching(self) -> Iterator[list[tuple[str, Any]]]:
-        """Collect features apart from those of the quadrature around."""
-        outer, self.features = self.features, []
-        try:
-            yield self.features
-        finally:
-            self.features = outer
+    def allow(self, units: int) -> None:
+        self.allowed = self.spent + units
 
     def charge(self, units: int) -> None:
         self.spent += units
@@ -57,3 +59,9 @@ class Work:
         """Refuse, before starting, a job that is known to cost too much."""
         if self.spent + units > self.allowed:
             raise Unknown("it takes too much work to evaluate")
+
+    def estimate(self) -> None:
+        """Every method whose error is not bounded starts here."""
+        if self.cells:
+            raise Unknown("it can only be estimated")
+        self.estimated = True
