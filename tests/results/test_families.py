@@ -1,6 +1,7 @@
 """The formulas for runs, counts and waits, against quadrature, searches, SciPy and simulation."""
 
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
@@ -57,16 +58,17 @@ def highest(function):
     return optimize.minimize_scalar(lambda r: -function(r), bounds=(0, 20), options={"xatol": 1e-10}).x
 
 
+# Cached, because SciPy's densities are slow and each quadrature comes back to the same points.
 def joint_of_runs(alpha, beta, x):
-    return lambda theta: stats.geom.pmf(x + 1, theta).prod() * stats.beta.pdf(theta, alpha, beta)
+    return cache(lambda theta: stats.geom.pmf(x + 1, theta).prod() * stats.beta.pdf(theta, alpha, beta))
 
 
 def joint_of_counts(a, b, k, t):
-    return lambda r: stats.poisson.pmf(k, r * t).prod() * stats.gamma.pdf(r, a, scale=1 / b)
+    return cache(lambda r: stats.poisson.pmf(k, r * t).prod() * stats.gamma.pdf(r, a, scale=1 / b))
 
 
 def joint_of_waits(a, b, t):
-    return lambda r: stats.expon.pdf(t, scale=1 / r).prod() * stats.gamma.pdf(r, a, scale=1 / b)
+    return cache(lambda r: stats.expon.pdf(t, scale=1 / r).prod() * stats.gamma.pdf(r, a, scale=1 / b))
 
 
 def test_the_posterior_of_runs_is_the_normalised_product(runs):
