@@ -31,7 +31,7 @@ def test_a_result_is_built_again_just_when_something_behind_it_changes(builds, t
     assert [builds(), builds(), builds(b"edited"), builds(b"edited")] == [True, False, True, False]
     monkeypatch.setattr(kept, "DENSITIES", tmp_path / "other.deriv")
     assert [builds(b"edited"), builds(b"edited")] == [True, False]
-    monkeypatch.setattr(kept, "_running_code", lambda: "newer")
+    monkeypatch.setattr(kept, "_RUNNING_CODE", "newer")
     assert builds(b"edited")
 
 
