@@ -27,7 +27,6 @@ theme:
 plugins:
   - search
   - derivations-book:
-      cache_dir: !ENV [DERIVATIONS_CACHE, .cache/book]
       # Patterns such as "coins/*": prove and make these pages alone.
       only: !ENV [DERIVATIONS_ONLY, ""]
       # Chapters and results find their own order.
@@ -47,10 +46,6 @@ plugins:
         - manual/pages.md
         - manual/interactive.md
         - manual/benchmarks.md
-  # It lays out the notebooks that derivations-book has run: its own cache would miss an edited result.
-  - mkdocs-jupyter:
-      include: ["*.ipynb"]
-      ignore: ["*.md"]
 
 markdown_extensions:
   - admonition

@@ -16,6 +16,7 @@ from typing import Any
 from derivations import style
 from derivations.book.page import Block, Page, PageError
 from derivations.notation.mathml import BadLatex, typeset
+from derivations.results.view import ResultView
 
 _VALUE = re.compile(r"(?P<ticks>`+).+?(?P=ticks)|\{\{ (?P<value>.+?) \}\}", re.DOTALL)
 _FORMAT = re.compile(r"(?P<expression>.+):(?P<format>[+]?,?(\.\d+)?[defg%]?)", re.DOTALL)
@@ -120,7 +121,7 @@ def ready_names(page: Page) -> Iterator[None]:
     shades = LinearSegmentedColormap.from_list("shades", [to_rgba(blue, 0.0), to_rgba(blue, 0.85)])
     page.namespace.update(style.LIGHT, SHADES=shades, derivations=derivations, np=np, plt=plt, stats=stats)
     if page.result:
-        page.namespace["result"] = derivations.get(page.result.id)
+        page.namespace["result"] = ResultView(page.result)
     with matplotlib.rc_context(style.settings()), np.printoptions(), np.errstate():
         yield
 

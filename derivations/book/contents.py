@@ -5,10 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from html import escape
 
+# Marks what a page says of the whole book while some results are not yet proved.
+SO_FAR = 'class="admonition so-far"'
+
 
 @dataclass(frozen=True)
 class Entry:
-    """A result. `needs` and `facts` are the other results and the cited facts that the kernel used."""
+    """A result. Once it is `proved`, `needs` and `facts` are the results and cited facts that were used."""
 
     id: str
     title: str
@@ -18,6 +21,7 @@ class Entry:
     description: str = ""
     aliases: tuple[str, ...] = ()
     lines: int = 0
+    proved: bool = False
 
     @property
     def path(self) -> str:
@@ -34,11 +38,23 @@ class Book:
     entries: dict[str, Entry]
     chapters: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def proved(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.proved]
+
+    @property
+    def is_proved(self) -> bool:
+        return len(self.proved) == len(self.entries)
+
     def used_by(self, id: str) -> tuple[str, ...]:
         return tuple(entry.id for entry in self.entries.values() if id in entry.needs)
 
     def chapter(self, name: str) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.chapter == name]
+
+
+def is_notebook(path: str) -> bool:
+    return path.endswith("/notebook.md")
 
 
 def url_of(path: str) -> str:

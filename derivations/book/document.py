@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
@@ -12,7 +13,7 @@ from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.steps import steps_html
 from derivations.check.library import Library
-from derivations.check.report import PROVED
+from derivations.check.report import PROVED, Report
 from derivations.check.text import check_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declaration_latex, definition_latex, latex
@@ -31,19 +32,20 @@ def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     if verdicts.report.verdict != PROVED:
         raise PageError(str(verdicts.report))
     remarks = {number + line - 1: remark for number, remark in comments(text).items()}
-    return _document_html(verdicts.chains, remarks, anchor)
+    return _document_html(verdicts.chains, verdicts.report, remarks, anchor)
 
 
-def _document_html(chains: Sequence[Chain], remarks: Mapping[int, str], anchor: str) -> str:
+def _document_html(chains: Sequence[Chain], report: Report, remarks: Mapping[int, str], anchor: str) -> str:
     """The chains with their declarations. `remarks` are by line, counted as the chains count them."""
     parts, above, done, numbered = [], Scope(), 0, 0
     for k, chain in enumerate(chains, 1):
         parts += [_paragraph(remarks, done + 1, chain.number)]
         opening, above = declared(chain, above)
         lines, done = [], chain.number
-        for line in chain.lines:
+        for line, verdict in zip(chain.lines, report.chains[k - 1].lines, strict=True):
             numbered += 1
-            lines.append(replace(line, number=numbered, why=_joined(remarks, done + 1, line.number)))
+            why = _joined(remarks, done + 1, line.number) + "".join(map(_note, verdict.notes))
+            lines.append(replace(line, number=numbered, why=why))
             done = line.number
         shown = replace(chain, lines=tuple(lines))
         parts += [opening, steps_html(shown, f"{anchor}-{k}", lambda line: line.why)]
@@ -67,6 +69,12 @@ def declared(chain: Chain, above: Scope) -> tuple[str, Scope]:
         line_html(definition_latex(one, scope)) for one in scope.definitions if one not in above.definitions
     ]
     return (words and f"<p>{words}</p>") + ("<p>Define</p>" if lines else "") + "".join(lines), scope
+
+
+def _note(text: str) -> str:
+    """How the checker read a line, where its author might have meant something else."""
+    words = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
+    return f'<div class="reading"><strong>Note:</strong> {words}</div>'
 
 
 def _joined(remarks: Mapping[int, str], first: int, last: int) -> str:

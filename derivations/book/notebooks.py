@@ -5,14 +5,14 @@ from __future__ import annotations
 import copy
 import json
 import re
-from functools import lru_cache
 from html import unescape
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from derivations.book.cache import PACKAGE
 from derivations.book.figures import images
 from derivations.book.page import Page, PageError
+from derivations.book.sheet import Sheet
 from derivations.notation.mathml import typeset
 
 _SECONDS_A_CELL = 120
@@ -23,9 +23,9 @@ import sys as _sys
 _sys.path.insert(0, {home!r})
 import matplotlib as _matplotlib
 from derivations import style as _style
-from derivations.book import cache as _cache
+from derivations.book import sheet as _sheet
 _matplotlib.rcParams.update(_style.settings())
-_recording = _cache.recording({docs!r})
+_recording = _sheet.recording({docs!r})
 _reads = _recording.__enter__()
 """
 _AFTER = "print(__import__('json').dumps(_reads))"
@@ -36,7 +36,23 @@ _FORMULA = re.compile(
 )
 
 
-def execute(source: str, page: Page, docs: str) -> tuple[str, dict[str, str]]:
+def sheet(source: str, page: Page, docs: str) -> Sheet:
+    """The notebook, run and laid out."""
+    from mkdocs_jupyter.convert import nb2html
+
+    notebook, reads = _executed(source, page, docs)
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "notebook.ipynb")
+        file.write_text(notebook, encoding="utf-8")
+        html = _slimmed(nb2html(str(file)))
+    headings = (
+        f"{'#' * int(level)} {re.sub('<[^>]*>', '', words)} {{ #{anchor} }}"
+        for level, anchor, words in re.findall(r'<h(\d) id="([^"]*)">(.*?)</h', html)
+    )
+    return Sheet("\n\n".join(headings), html, page.attachments, reads=reads)
+
+
+def _executed(source: str, page: Page, docs: str) -> tuple[str, dict[str, str]]:
     """The notebook with its outputs, and the files that it read. A copy to download is attached."""
     import jupytext  # type: ignore[import-untyped]
     import nbformat
@@ -47,9 +63,8 @@ def execute(source: str, page: Page, docs: str) -> tuple[str, dict[str, str]]:
     cells = jupytext.reads(source, "py:percent").cells
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = v4.new_notebook(metadata={"kernelspec": kernel})
-    before, after = (
-        v4.new_code_cell(text) for text in (_BEFORE.format(docs=docs, home=str(PACKAGE.parent)), _AFTER)
-    )
+    before = v4.new_code_cell(_BEFORE.format(docs=docs, home=str(Path(__file__).parents[2])))
+    after = v4.new_code_cell(_AFTER)
     notebook.cells = [before, *cells, after]
     with TemporaryDirectory() as empty:
         client = NotebookClient(
@@ -89,8 +104,7 @@ def execute(source: str, page: Page, docs: str) -> tuple[str, dict[str, str]]:
     return json.dumps(notebook), json.loads(after.outputs[0].text)
 
 
-@lru_cache(maxsize=16)
-def slimmed(laid_out: str) -> str:
+def _slimmed(laid_out: str) -> str:
     """The cells alone, typeset, without Jupyter's style sheets and its scripts from other hosts."""
     from bs4 import BeautifulSoup
 

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from derivations.book.contents import Book, Entry, root_of
 from derivations.book.page import Page
+from derivations.book.prose import prose
 
 
 def relations(entry: Entry, book: Book) -> str:
     root = root_of(entry.path)
     needs = [id for id in book.entries if id in entry.needs]
+    used_by = "Used by" if book.is_proved else "Used by, so far"
     rows = "".join(
         f'<p class="label">{label}</p><p>{" · ".join(book.entries[id].link(root) for id in ids)}</p>'
-        for label, ids in (("Needs", needs), ("Used by", book.used_by(entry.id)))
+        for label, ids in (("Needs", needs), (used_by, book.used_by(entry.id)))
         if ids
     )
     return rows and f'<div class="relations" data-search-exclude="">{rows}</div>'
 
 
 def checked(page: Page) -> str:
-    from derivations.book.prose import prose
+    # Imported here, so that the server starts without SymPy.
     from derivations.kernel import FACTS
     from derivations.results.export import deriv_text
 

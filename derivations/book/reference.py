@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from html import escape
-from pathlib import Path
 
 from derivations import kernel, results
+from derivations.book import trusted
+from derivations.book.contents import SO_FAR, Book
 from derivations.book.document import declared
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page
@@ -19,15 +20,25 @@ from derivations.notation.parse import parse_document
 from derivations.notation.tree import free_names
 
 
-def totals(page: Page) -> dict[str, int]:
-    """Counts that a page may quote."""
-    sources = Path(kernel.__file__).parent.rglob("*.py")
+def totals(page: Page) -> dict[str, int | str]:
+    """Counts that a page may quote. Lines are counted from the proofs."""
+    book = page.book
     return {
-        "results": len(page.book.entries),
-        "lines": sum(entry.lines for entry in page.book.entries.values()),
+        "results": len(book.entries),
+        "lines": sum(entry.lines for entry in book.proved) if book.is_proved else "many",
         "facts": len(kernel.FACTS),
-        "kernel_lines": sum(len(path.read_bytes().splitlines()) for path in sources),
+        "kernel_lines": trusted.kernel_lines(),
+        "notation_lines": trusted.notation_lines(),
     }
+
+
+def so_far(book: Book) -> str:
+    """What a page that surveys the proofs must say until they are all there."""
+    words = (
+        f"So far {len(book.proved)} of the {len(book.entries)} results are proved, and this page counts "
+        "those alone. Each result is proved before its own page is shown."
+    )
+    return f'<div {SO_FAR} data-search-exclude=""><p>{words}</p></div>'
 
 
 def contents(block: Block, page: Page) -> str:
@@ -62,7 +73,7 @@ def facts(block: Block, page: Page) -> str:
 
 def conjugate_pairs(block: Block, page: Page) -> str:
     rows = []
-    for entry in page.book.entries.values():
+    for entry in page.book.proved:
         result = results.load(entry.id)
         definitions = {one.name: one for one in result.scope.definitions}
         for pair in result.pairs:

@@ -8,7 +8,7 @@ from textwrap import indent
 
 from derivations.book import code, document, figures, interactive, record, reference, statement, steps
 from derivations.book.page import Directive, Page, PageError
-from derivations.book.source import Piece, pieces, title_of
+from derivations.book.source import Piece, pieces, surveys, title_of
 from derivations.errors import BadInput
 from derivations.notation.errors import NotationError, nearest
 
@@ -38,6 +38,9 @@ def render(source: str, page: Page) -> str:
     with code.ready_names(page):
         body = "".join(_rendered(piece, page) for piece in parts)
     if page.result is None:
+        if surveys(source) and not page.book.is_proved:
+            note = reference.so_far(page.book)
+            return re.sub(r"(?m)^# .*", lambda title: f"{title[0]}\n\n{note}", body, count=1)
         return body
 
     result = page.result

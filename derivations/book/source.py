@@ -47,3 +47,10 @@ def title_of(source: str) -> str:
     """The text of the first top-level heading, if there is one."""
     heading = re.search(r"^# +(.+)$", source, re.MULTILINE)
     return heading[1].strip() if heading else ""
+
+
+def surveys(source: str) -> bool:
+    """Whether a page says something of all the proofs together."""
+    if re.search(r"""totals\[["']lines""", source):
+        return True
+    return any(one.block and one.block.name in ("map", "facts", "conjugate-pairs") for one in pieces(source))

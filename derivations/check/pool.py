@@ -11,7 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -81,6 +81,16 @@ def each(function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[
     finally:
         left.set()
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def until(left: threading.Event) -> Iterator[None]:
+    """Within it, this thread's tasks are stopped with `Abandoned` once the event is set."""
+    token = _callers_left.set((*_callers_left.get(), left))
+    try:
+        yield
+    finally:
+        _callers_left.reset(token)
 
 
 def retire() -> None:

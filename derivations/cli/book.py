@@ -38,7 +38,7 @@ def configure_pdf(parser: argparse.ArgumentParser) -> None:
 
 
 def run_serve(arguments: argparse.Namespace) -> int:
-    # Found out now, not after the whole book has been proved.
+    # Found out now, before any work is done.
     try:
         socket.create_server(("127.0.0.1", arguments.port)).close()
     except (OSError, OverflowError) as error:
@@ -92,17 +92,17 @@ def _failed(arguments: argparse.Namespace) -> int:
 
 
 def _mkdocs(*arguments: str) -> int:
-    from click import ClickException
+    from click import Abort, ClickException
     from mkdocs.__main__ import cli
-    from platformdirs import user_cache_dir
 
     config = _PACKAGE.parent / "mkdocs.yml"
     if not (config.is_file() and (_PACKAGE.parent / "pyproject.toml").is_file()):
         config = _PACKAGE / "book" / "source" / "mkdocs.yml"
-        os.environ.setdefault("DERIVATIONS_CACHE", user_cache_dir("derivations"))
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     try:
         cli.main([*arguments, "--config-file", str(config)], standalone_mode=False)
+    except Abort:
+        raise KeyboardInterrupt from None
     except ClickException as error:
         error.show()
         return 1

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -32,24 +31,18 @@ def verify(ids: Sequence[str], progress: bool = False, library: Library | None =
             except BrokenResult as error:
                 yield Report(id, error=str(error))
 
-    reports = book.runner.each(lambda one: one if isinstance(one, Report) else _report(*one), opened())
+    reports = book.runner.each(lambda one: one if isinstance(one, Report) else report_on(*one), opened())
     return list(tqdm(reports, "proving", len(ids), False, unit="result", disable=not progress, delay=1))
 
 
 def verify_result(result: Result) -> Report:
     """The report on a result that has no file in the book, such as one whose model a test has changed."""
     book, chains = Library(results.chains), [lemma.chain for lemma in result.lemmas]
-    return _report(result, Checker(chains, book.lemma, Bench(book.runner), result.id))
+    return report_on(result, Checker(chains, book.lemma, Bench(book.runner), result.id))
 
 
-def reports(ids: Sequence[str], cache: Path, progress: bool = False) -> dict[str, Report]:
-    """As `verify`, but a result is proved again only if it, what it cites or the checker has changed."""
-    from derivations.results import cache as store
-
-    return store.reports(ids, cache, lambda stale, library: verify(stale, progress, library))
-
-
-def _report(result: Result, checker: Checker) -> Report:
+def report_on(result: Result, checker: Checker) -> Report:
+    """`checker` is that of the result's chains."""
     chains = checker.check(checker.arguments)
     exercises = []
     for number, exercise in enumerate(result.exercises, 1):

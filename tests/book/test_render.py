@@ -12,7 +12,7 @@ from markdown import markdown
 from scipy import stats
 
 from derivations import results, style
-from derivations.book import code, jobs, links, static
+from derivations.book import code, links, static
 from derivations.book.contents import Book, Entry, url_of
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
@@ -27,8 +27,8 @@ from derivations.notation.parse import parse_document
 
 BOOK = Book(
     {
-        "first": Entry("first", "A <first>", "coins"),
-        "second": Entry("second", "The second", "regression", needs=("first",)),
+        "first": Entry("first", "A <first>", "coins", proved=True),
+        "second": Entry("second", "The second", "regression", needs=("first",), proved=True),
     }
 )
 
@@ -157,11 +157,6 @@ def test_a_step_names_what_the_kernel_used_and_not_what_its_author_cited():
     report = Report(result.id, (ChainReport(lemma.name, (replace(first, uses=("second.sum",)), *rest)),))
     html = steps(Block("steps", lemma.name, "", 1), Page("coins/beta-posterior.md", BOOK, result, report))
     assert re.findall(r'Uses <a href="([^"]*)"', html) == ["../../regression/second/#sum"]
-
-
-def test_a_result_edited_since_its_proof_gets_no_page(tmp_path):
-    inputs = ("coins/beta-posterior.md", "", BOOK, Report("beta-posterior"), str(tmp_path), "key")
-    assert "edited after it was proved" in jobs.sheet(*inputs, proved="an earlier digest").error
 
 
 def test_cutting_and_marking_keep_every_sign_of_every_line_in_order():

@@ -1,13 +1,11 @@
-"""Finding, verifying and caching results, on a small book that the tests edit."""
+"""Finding and verifying results, on a small book that the tests edit."""
 
 import pytest
 
 import derivations
 from derivations import results
-from derivations.results import cache
-from derivations.results import verify as verifying
 from derivations.results.export import deriv_text
-from derivations.results.verify import reports, verify
+from derivations.results.verify import verify
 
 IDS = ["square", "tosses", "penalty"]
 
@@ -74,33 +72,3 @@ def test_a_faulty_exercise_fails_its_result(sample_book, old, new, fault):
     [report] = verify(["tosses"])
     assert report.verdict == "refuted"
     assert fault in str(report)
-
-
-@pytest.fixture
-def proved_again(sample_book, tmp_path, monkeypatch):
-    """Fills a cache; each call then asks it for the book, and returns the ids that had to be proved."""
-    asked = []
-    monkeypatch.setattr(verifying, "verify", lambda ids, *rest: asked.append(ids) or verify(ids, *rest))
-
-    def ask():
-        found = reports(IDS, tmp_path / "cache")
-        assert list(found.values()) == verify(IDS)
-        return asked[-1]
-
-    assert ask() == IDS
-    return ask
-
-
-def test_the_cache_proves_again_just_what_an_edit_touches(proved_again, tmp_path):
-    assert proved_again() == []
-    edit("tosses", "Add the exponents.", "Add them.")
-    assert proved_again() == ["tosses"]
-    edit("square", ">= 2 * u * v", ">= 3 * u * v")
-    assert proved_again() == ["square", "penalty"]
-    (tmp_path / "cache" / "tosses.json").write_text("{")
-    assert "tosses" in proved_again()
-
-
-def test_a_change_to_the_checker_empties_the_cache(proved_again, monkeypatch):
-    monkeypatch.setattr(cache, "checker_digest", lambda: "another")
-    assert proved_again() == IDS

@@ -40,12 +40,12 @@ def map_html(book: Book, root: str) -> str:
 
 def _row(entry: Entry, numbers: dict[str, int], root: str) -> str:
     needs = ", ".join(map(str, sorted(numbers[need] for need in entry.needs)))
-    number = numbers[entry.id]
+    number, aside = numbers[entry.id], (needs and f"needs {needs}") if entry.proved else "not yet proved"
     return (
         f'<div class="map-row" data-id="{entry.id}" data-needs="{" ".join(entry.needs)}">'
         f'<button type="button" aria-pressed="false" aria-label="Trace result {number}">{number}</button>'
         f"<span>{entry.link(root)}"
-        f"{needs and f' <small>needs {needs}</small>'}</span></div>"
+        f"{aside and f' <small>{aside}</small>'}</span></div>"
     )
 
 

@@ -7,7 +7,10 @@ from derivations.book.contents import Book, Entry
 
 NEEDS = {"a": (), "b": ("a",), "c": ("b",), "d": ("a",), "e": ("c", "d")}
 BOOK = Book(
-    {id: Entry(id, f"Result {id} " * 4 * len(needs) + id, "one", needs) for id, needs in NEEDS.items()},
+    {
+        id: Entry(id, f"Result {id} " * 4 * len(needs) + id, "one", needs, proved=True)
+        for id, needs in NEEDS.items()
+    },
     {"one": "One"},
 )
 

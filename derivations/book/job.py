@@ -1,0 +1,40 @@
+"""The making of one page, in a worker process."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from derivations.book.contents import Book, is_notebook
+from derivations.book.page import Page
+from derivations.book.sheet import Sheet, recording
+from derivations.check.report import Report
+from derivations.errors import BadInput
+from derivations.results.result import Result
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a page is made from, but for the files that its code reads."""
+
+    path: str
+    source: str
+    docs: str
+    book: Book
+    result: Result | None = None
+    report: Report | None = None
+
+
+def make(job: Job) -> Sheet:
+    # Imported here, so that the server starts without them.
+    from derivations.book import notebooks
+    from derivations.book.render import render
+
+    page = Page(job.path, job.book, job.result, job.report)
+    with recording(job.docs) as reads:
+        try:
+            if is_notebook(job.path):
+                return notebooks.sheet(job.source, page, job.docs)
+            text = render(job.source, page)
+        except BadInput as error:
+            return Sheet(error=str(error), reads=reads)
+    return Sheet(text, attachments=page.attachments, required=page.required, reads=reads)
