@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from derivations.notation.tree import Apply, Call, Expr, Name, children, free_names, substitute, with_children
+from derivations.notation.tree import (
+    Apply,
+    Call,
+    Expr,
+    Name,
+    children,
+    free_names,
+    substitute,
+    sum_of_squares,
+    with_children,
+)
 
 
 @dataclass(frozen=True)
@@ -53,13 +63,17 @@ class Scope:
         return {definition.name: definition for definition in self.definitions}
 
     @cached_property
-    def _unfolded(self) -> dict[Expr, Expr]:
+    def _expanded(self) -> dict[Expr, Expr]:
         return {}
 
     def abbreviates(self, expr: Expr) -> bool:
         return expr.folded or not self.abbreviations.keys().isdisjoint(expr.free)
 
     def unfold(self, expr: Expr) -> Expr:
+        """Write out every abbreviation, and every norm that was left for its shape to be known."""
+        return _without_norms(self.expand(expr))
+
+    def expand(self, expr: Expr) -> Expr:
         """Write out every abbreviation.
 
         A binder around an abbreviation binds the names in its text. A binder in that text does not bind
@@ -67,18 +81,27 @@ class Scope:
         """
         if not self.abbreviates(expr):
             return expr
-        if expr not in self._unfolded:
-            parts = tuple(map(self.unfold, children(expr)))
+        if expr not in self._expanded:
+            parts = tuple(map(self.expand, children(expr)))
             if isinstance(expr, Name | Call) and expr.name in self.abbreviations:
                 definition = self.abbreviations[expr.name]
                 arguments = dict(zip(definition.parameters, parts, strict=True))
-                self._unfolded[expr] = substitute(self.unfold(definition.body), arguments)
+                self._expanded[expr] = substitute(self.expand(definition.body), arguments)
             else:
-                self._unfolded[expr] = with_children(expr, parts)
-        return self._unfolded[expr]
+                self._expanded[expr] = with_children(expr, parts)
+        return self._expanded[expr]
 
     def __reduce__(self) -> tuple[object, ...]:
         return Scope, (self.declarations, self.givens, self.definitions)  # without what is cached
+
+
+def _without_norms(expr: Expr) -> Expr:
+    if not expr.folded:
+        return expr
+    parts = tuple(map(_without_norms, children(expr)))
+    if isinstance(expr, Apply) and expr.op == "squared_norm":
+        return sum_of_squares(parts[0])
+    return with_children(expr, parts)
 
 
 def written_out(expr: Expr, scope: Scope, keep: Collection[str] = ()) -> Expr:
@@ -146,6 +169,8 @@ class Line:
     by: tuple[Citation, ...] = ()
     why: str = ""
     routine: bool = False
+    # How something in it, or in a statement that it uses, was read, where that may be a surprise.
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from derivations.notation.document import Definition
 from derivations.notation.errors import NotationError
+from derivations.notation.operators import FUNCTIONS
 from derivations.notation.tree import Apply, Bind, Call, Expr, Name, Number, children
 
 MAX_CHARACTERS = 1_000_000
@@ -31,7 +32,6 @@ MAX_POWER_DIGITS = 1_000_000
 MAX_SIZE = 1_000
 
 _HUGE = 10**300
-_GROWING = ("exp", "Gamma", "factorial", "Beta", "binomial")
 _ARITHMETIC: dict[str, Callable[..., float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -40,14 +40,7 @@ _ARITHMETIC: dict[str, Callable[..., float]] = {
     "^": math.pow,
     "neg": operator.neg,
     "pi": lambda: math.pi,
-    "abs": abs,
-    "max": max,
-    "min": min,
-    "sqrt": math.sqrt,
-    "exp": math.exp,
-    "log": math.log,
-    "Gamma": math.gamma,
-    "factorial": lambda n: math.gamma(n + 1),
+    **{name: function.estimate for name, function in FUNCTIONS.items() if function.estimate},
 }
 
 
@@ -110,10 +103,13 @@ def _require_room(nodes: int, depth: int) -> None:
 
 
 def _combined(node: Apply | Bind, parts: list[_Extent]) -> _Extent:
+    if node.op == "squared_norm":  # written out, it holds its operand twice
+        parts = [parts[0], parts[0]._replace(depth=parts[0].depth + 1)]
     nodes, depth, digits = 1, 1, 0.0
     for part in parts:
         nodes, depth, digits = nodes + part.nodes, max(depth, part.depth + 1), digits + part.digits
-    powers = parts[1:] if node.op == "^" else parts if node.op in _GROWING else []
+    explosive = node.op in FUNCTIONS and FUNCTIONS[node.op].explosive
+    powers = parts[1:] if node.op == "^" else parts if explosive else []
     for power in [abs(part.value) for part in powers if part.value is not None]:
         if not power <= MAX_EXPONENT:
             what = "an exponent" if node.op in ("^", "exp") else f"an argument of {node.op}"

@@ -13,7 +13,8 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.notation.document import Kind, Scope
-from derivations.notation.errors import NotationError, ShapeMismatch, shortened
+from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported, shortened
+from derivations.notation.operators import FUNCTIONS
 from derivations.notation.shapes import SCALAR, Shapes
 from derivations.notation.text import text
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number, substitute, walk
@@ -29,8 +30,7 @@ _ASSUMPTIONS = {
     "binary": {"integer": True, "nonnegative": True},
 }
 _FUNCTIONS = {
-    **{name: getattr(sp, name) for name in ("exp", "log", "sign", "factorial", "erf", "binomial", "digamma")},
-    **{"abs": sp.Abs, "Gamma": sp.gamma, "Beta": sp.beta, "max": sp.Max, "min": sp.Min},
+    **{name: getattr(sp, function.sympy) for name, function in FUNCTIONS.items() if function.sympy},
     **{"=": sp.Eq, "!=": sp.Ne, "<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "and": sp.And, "or": sp.Or},
 }
 _CONSTANTS = {"pi": sp.pi, "oo": sp.oo, "True": sp.true}
@@ -86,7 +86,7 @@ class _Export:
         args = [self.convert(argument) for argument in binder.args]
         try:
             shapes = self.shapes.inside(binder)
-        except ShapeMismatch:
+        except (ShapeMismatch, Unsupported):
             shapes = self.shapes.binding(name, SCALAR)
         inner = _Export(shapes, {**self.kinds, name: Kind(entries=_entries(op, args))})
         variable, body = inner.convert(Name(name)), inner.convert(binder.body)
@@ -136,10 +136,6 @@ def _applied(op: str, parts: Sequence[sp.Basic]) -> sp.Basic:
             return base**exponent
         case "neg", (operand,):
             return -operand
-        case "sqrt", (operand,):
-            return sp.sqrt(operand)
-        case "I", (size,):
-            return sp.Identity(size)
         case "ones", (size,):
             return sp.OneMatrix(size, 1)
         case "unit", (index, size):
@@ -173,8 +169,7 @@ def _of_matrix(op: str, matrix: sp.MatrixExpr, indices: Sequence[sp.Basic]) -> s
         return sp.Transpose(sp.MatrixSlice(matrix, (indices[0], indices[0] + 1), (0, matrix.cols)))
     if op == "column":
         return sp.MatrixSlice(matrix, (0, matrix.rows), (indices[0], indices[0] + 1))
-    unary = {"inv": sp.Inverse, "det": sp.Determinant, "trace": sp.Trace, "diag": sp.DiagMatrix}
-    return unary[op](matrix) if op in unary else matrix.T
+    return matrix.T if op == "T" else _FUNCTIONS[op](matrix)
 
 
 def _inexpressible(expr: Expr) -> NotationError:

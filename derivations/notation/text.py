@@ -18,7 +18,7 @@ _LEVELS = {
     **dict.fromkeys("+-", _SUM),
     "neg": _SIGN,
     **dict.fromkeys("*/", _PRODUCT),
-    "^": _POWER,
+    **dict.fromkeys(("^", "squared_norm"), _POWER),
 }
 
 
@@ -43,6 +43,8 @@ def text(expr: Expr) -> str:
             return f"{op}({text(body)}, ({variable}, {_listed(args)}))"
         case Apply("neg", (operand,)):
             return f"-{_operand(operand, _PRODUCT)}"
+        case Apply("squared_norm", (operand,)):  # in bars, because a file may have a `norm` of its own
+            return f"||{_operand(operand, _ATOM)}||^2"
         case Apply("T", (operand,)):
             return f"{_suffixed(operand)}.T"
         case Apply("index", (operand, *indices)):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 
 class _Node:
@@ -14,7 +16,7 @@ class _Node:
     _fields: tuple[object, ...]
     _hash: int
     free: frozenset[str]
-    folded: bool  # whether it holds a call that `Scope.unfold` writes out
+    folded: bool  # whether it holds a call or a norm, which `Scope.unfold` writes out
 
     def _remember(self, fields: tuple[object, ...], free: frozenset[str], folded: bool) -> None:
         object.__setattr__(self, "_fields", fields)
@@ -58,17 +60,19 @@ class Apply(_Node):
 
     Arithmetic: `+ - * / ^` (two arguments each), `neg`, `T`, and `index` of (x, i) or (X, i, j).
     Constants, without arguments: `pi`, `oo`, `True`.
-    Functions: those in `FUNCTIONS`.
+    Functions: those of `operators.FUNCTIONS`.
     Conditions: those in `COMPARISONS`, `and`, `or` (two arguments each), `invertible`, `diagonal`.
     `Piecewise` has the arguments (value, condition, value, condition, ...).
     `diff` has the arguments (expression, Name); the name stays free.
+    `squared_norm`, of something whose shape was not known on reading, is written out by `Scope.unfold`.
     """
 
     op: str
     args: tuple[Expr, ...] = ()
 
     def __post_init__(self) -> None:
-        self._remember((self.op, self.args), _free_in(self.args), _any_folded(self.args))
+        folded = self.op == "squared_norm" or _any_folded(self.args)
+        self._remember((self.op, self.args), _free_in(self.args), folded)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -105,18 +109,45 @@ class Bind(_Node):
 
 Expr = Number | Name | Apply | Call | Bind
 
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 
 # Each limit, with the sides from which it approaches a finite point: 1 is from above.
 LIMITS = {"Limit": (1, -1), "LimitAbove": (1,), "LimitBelow": (-1,)}
 
-# Each function's number of arguments.
-FUNCTIONS = {
-    **dict.fromkeys(("exp", "log", "sqrt", "abs", "sign", "Gamma", "factorial", "erf", "digamma"), 1),
-    **dict.fromkeys(("max", "min", "Beta", "binomial"), 2),
-    **dict.fromkeys(("inv", "det", "trace", "I", "diag", "ones"), 1),
-    **dict.fromkeys(("unit", "row", "column"), 2),
-}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+def nested(op: str, parts: Sequence[Expr]) -> Expr:
+    """(a op b) op c, and so on."""
+    return reduce(lambda left, right: Apply(op, (left, right)), parts)
+
+
+def sum_of_squares(matrix: Expr) -> Expr:
+    """Of the entries of anything: a column, a row or a matrix."""
+    return Apply("trace", (Apply("*", (Apply("T", (matrix,)), matrix)),))
+
+
+def conjuncts(condition: Expr) -> list[Expr]:
+    """The conditions that `and` joins."""
+    if isinstance(condition, Apply) and condition.op == "and":
+        return [conjunct for part in condition.args for conjunct in conjuncts(part)]
+    return [condition]
+
+
+def rational(expr: Expr) -> Fraction | None:
+    """The value of numbers joined by + - * /, and None for anything else."""
+    match expr:
+        case Number(value):
+            return value
+        case Apply("neg", (operand,)):
+            return rational(Apply("-", (ZERO, operand)))
+        case Apply(op, (first, second)) if op in _ARITHMETIC and not expr.free:
+            left, right = rational(first), rational(second)
+            if left is not None and right is not None and (right or op != "/"):
+                return Fraction(_ARITHMETIC[op](left, right))
+    return None
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:

@@ -8,7 +8,7 @@ import pytest
 
 from derivations.notation.document import Citation, Kind
 from derivations.notation.encoding import decode
-from derivations.notation.errors import NotationError, ShapeMismatch
+from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.latex import chain_latex
 from derivations.notation.parse import comments, parse_document, parse_expression, parse_kind, parse_scope
 from derivations.notation.shapes import check_shapes
@@ -232,6 +232,6 @@ def test_fuzzed_files_are_refused_or_else_read_and_printed(scope):
             assert chain_latex(chain).count("&") >= len(chain.lines)
             try:
                 check_shapes(chain.claims()[0])
-            except ShapeMismatch as mismatch:
+            except (ShapeMismatch, Unsupported) as mismatch:
                 assert "`" in str(mismatch)
     assert read > 300

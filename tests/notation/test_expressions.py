@@ -170,7 +170,6 @@ def test_a_declaration_can_make_input_ambiguous(typed):
         ("A^-1.T", 5, "brackets"),
         ("X[1][2]", 5, "X[i, j]"),
         ("n!!", 2, "brackets"),
-        ("‖A‖²", 1, "trace"),
         ("‖w‖₁", 1, "abs"),
         (r"\alpha", 1, "LaTeX"),
         ("“a”", 1, "quotation"),

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from derivations.notation.errors import ShapeMismatch
+from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.parse import parse_document, parse_expression
 from derivations.notation.shapes import check_shapes, shape_of
 from derivations.notation.text import text
@@ -38,8 +38,9 @@ def test_shapes_agree_with_numpy(scope):
         try:
             expected = computed(tree).shape
         except ValueError:
-            with pytest.raises(ShapeMismatch):
+            with pytest.raises((ShapeMismatch, Unsupported)) as refusal:
                 shape_of(tree, scope)
+            assert refusal.type is ShapeMismatch or "does not spread" in str(refusal.value)
         else:
             shape = shape_of(tree, scope)
             assert (SIZES[text(shape.rows)], SIZES[text(shape.columns)]) == expected
@@ -69,37 +70,20 @@ def test_shapes_of_the_built_ins(source, shape, scope):
     "claim",
     [
         "A + 1 = A",
-        "A + 0 = A",
         "w = y",
+        "w >= y",
+        "w*v = w",
+        "X^-1 = X.T",
+        "Expect(u, (u, y, A)) = y",
         "w = w.T",
-        "w >= v",
-        "w >= 0",
-        "1/A = A",
-        "A^a = A",
-        "A^0.5 = A",
-        "w^2 = w",
-        "2^A = A",
-        "exp(w) = w",
         "inv(X) = X",
         "trace(X) = 1",
-        "diag(A) = A",
-        "a[1] = a",
-        "(a + b)[1] = a",
-        "X[1] = a",
         "y[w] = a",
-        "I(a) = A",
         "I(0) = 1",
-        "f(w) = w",
-        "diff(A, w) = A",
-        "Product(A, (i, 1, n)) = A",
         "Sum(1, (i, 1, w)) = 1",
         "Sum(ones(i), (i, 1, n)) = y",
         "Sum(ones(n).T*y, (n, 1, d)) = 1",
-        "Expect(u, (u, w, a)) = w",
-        "Piecewise((w, a > 1), (0, True)) = w",
-        "Piecewise((1, w > 0), (0, True)) = 1",
         "given invertible(X)\na = a",
-        "given A > 0\na = a",
         "given n >= d\nw = y",
         "given n = d or a > 1\nw = y",
     ],
@@ -110,8 +94,82 @@ def test_what_does_not_fit_is_refused(claim, scope):
 
 
 @pytest.mark.parametrize(
+    "claim",
+    [
+        "w >= v",
+        "w >= 0",
+        "1/A = A",
+        "A^a = A",
+        "A^0.5 = A",
+        "w^2 = w",
+        "2^A = A",
+        "exp(w) = w",
+        "diag(A) = A",
+        "a[1] = a",
+        "(a + b)[1] = a",
+        "X[1] = a",
+        "I(a) = A",
+        "f(w) = w",
+        "diff(A, w) = A",
+        "Product(A, (i, 1, n)) = A",
+        "Expect(u, (u, w, a)) = w",
+        "Piecewise((1, w > 0), (0, True)) = 1",
+        "given A > 0\na = a",
+        "w - a = w",
+        "A*(w - w) = A*0",
+        "at(A*w + v, w, 0) = v",
+        "Expect(u, (u, 0, A)) = 0",
+        "Limit(A*w + v, w, 0) = v",
+        "Limit(u, u, w) = w",
+        "I(2^n) = 1",
+        "given diagonal(X)\na = a",
+        "given 2*n = 2*d\nw = y",
+        "given n <= d, d <= n\nw = y",
+        "given n <= 1\ny = y[1]",
+        "abs(A) = A",
+        "|w| = 1",
+        "norm(A - S)^2 = (A - S).T*(A - S)",
+        "define size(u) = ‖u‖\nsize(X) = 1",
+        "define volume(M) = |M|\nvolume(A) = det(A)",
+    ],
+)
+def test_notation_that_is_lacking_is_not_called_wrong(claim, scope):
+    with pytest.raises(Unsupported):
+        check_shapes(parse_document(claim, scope)[0].claims()[0])
+
+
+def test_the_norm_of_a_matrix_is_not_guessed(scope):
+    with pytest.raises(Unsupported, match="several norms.*trace"):
+        shape_of(parse_expression("‖A‖²", scope), scope)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("‖w.T‖²", "w.T*w.T.T"),
+        ("‖w.T*A‖", "sqrt(w.T*A*(w.T*A).T)"),
+        ("‖X‖_F^2", "trace(X.T*X)"),
+        ("|2A| + |w.T*w|", "det(2*A) + abs(w.T*w)"),
+        ("at(|a|, a, A) + at(|A|, A, a)", "at(det(a), a, A) + at(abs(A), A, a)"),
+        ("Piecewise((1, 0 < a), (0, True))", "Piecewise((1, 0 < a), (0, True))"),
+        ("X - a*0", "X - a*0*(ones(n)*ones(d).T)"),
+    ],
+)
+def test_notation_that_depends_on_shapes(typed, plain, scope):
+    assert text(parse_expression(typed, scope)) == plain
+
+
+@pytest.mark.parametrize(
     ("claim", "shape"),
     [
+        ("A + 0 = A", "d×d"),
+        ("a*0 = a*(w - w)", "d×1"),
+        ("Piecewise((w, a > 1), (0, True)) = w", "d×1"),
+        ("given 0 < w < 1\na = a", "a scalar"),
+        ("I(10^6) = I(1000000)", "1000000×1000000"),
+        ("ones(n^2) = ones(n*n)", "(n*n)×1"),
+        ("define m = n\ngiven m = d\nw = y", "d×1"),
+        ("define size(A) = ‖A‖\nsize(w) = size(w.T)", "a scalar"),
         ("w - w = 0", "d×1"),
         ("given w > 1\na = a", "a scalar"),
         ("given n = d\ninv(X)*y = w", "d×1"),

@@ -6,7 +6,8 @@ import json
 from typing import Any
 
 from derivations.book.page import Page, PageError
-from derivations.notation.tree import COMPARISONS, FUNCTIONS, Apply, Bind, Expr, Name, Number
+from derivations.notation.operators import FUNCTIONS
+from derivations.notation.tree import COMPARISONS, Apply, Bind, Expr, Name, Number
 
 ARITHMETIC = ("+", "-", "*", "/", "^", "neg", "T", "index", "pi")
 OPERATORS = frozenset({*ARITHMETIC, *FUNCTIONS, *COMPARISONS, "and", "or", "True", "Piecewise"})

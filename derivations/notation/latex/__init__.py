@@ -13,6 +13,7 @@ from derivations.notation.document import Chain, Definition, Kind, Scope
 from derivations.notation.latex.boxes import Level
 from derivations.notation.latex.printer import RELATIONS, Piece, Printer, Wrap
 from derivations.notation.latex.symbols import distribution
+from derivations.notation.operators import COLUMN, FUNCTIONS, NUMBER, SIZE
 from derivations.notation.shapes import ONE, SCALAR, Shape
 from derivations.notation.tree import Apply, Expr, Name, walk
 
@@ -135,21 +136,22 @@ def _evident_shapes(body: Expr) -> Iterator[tuple[str, Shape]]:
     """The names that an expression uses as only a vector or a matrix is used."""
     size = Name("′")
     for node in walk(body):
-        if isinstance(node, Apply) and node.op in (
-            "T",
-            "index",
-            "inv",
-            "det",
-            "trace",
-            "row",
-            "column",
-            "diag",
-        ):
-            vector = node.op in ("T", "diag") or (node.op == "index" and len(node.args) == 2)
-            terms = [node.args[0]]
-            while terms:
-                match terms.pop():
-                    case Name(name):
-                        yield name, Shape(size, ONE if vector else size)
-                    case Apply("+" | "-" | "neg", args):
-                        terms += args
+        match node:
+            case Apply("T" | "squared_norm", (operand,)) | Apply("index", (operand, _)):
+                shape = Shape(size, ONE)
+            case Apply("index", (operand, _, _)):
+                shape = Shape(size, size)
+            case Apply(op, (operand, *_)) if op in FUNCTIONS:
+                pattern = next(iter(FUNCTIONS[op].parameters.values()))
+                if pattern in (NUMBER, SIZE):
+                    continue
+                shape = Shape(size, ONE if pattern == COLUMN else size)
+            case _:
+                continue
+        yield from ((name, shape) for name in _added_names(operand))
+
+
+def _added_names(expr: Expr) -> list[str]:
+    if isinstance(expr, Apply) and expr.op in ("+", "-", "neg"):
+        return [name for term in expr.args for name in _added_names(term)]
+    return [expr.name] if isinstance(expr, Name) else []

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from derivations.notation.alphabet import other_spelling
+from derivations.notation.alphabet import GREEK, other_spelling
 from derivations.notation.document import Definition, Scope
-from derivations.notation.errors import ShapeMismatch
+from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.latex.boxes import Box, Level, applied, fenced, is_tall, times
 from derivations.notation.latex.symbols import distribution, is_word, symbol, verbatim
+from derivations.notation.operators import FUNCTIONS
 from derivations.notation.shapes import SCALAR, Shape, Shapes
 from derivations.notation.text import decimal, text
 from derivations.notation.tree import LIMITS, Apply, Bind, Call, Expr, Name, Number, free_names, walk
@@ -18,15 +19,9 @@ Wrap = Callable[[str, str], str]
 
 RELATIONS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "True": r"\text{always}"}
-_FUNCTIONS = {
-    **{name: "\\" + name for name in ("exp", "log", "max", "min", "det", "Gamma")},
-    "Beta": r"\mathrm{B}",
-    "digamma": r"\psi",
-    "trace": r"\operatorname{tr}",
-}
 _SIDES = {"LimitAbove": "+", "LimitBelow": "-"}
 # Names that print as a built-in does, and so must not be taken for a function beside a bracket.
-_LIKE_FUNCTIONS = ("Gamma", "psi")
+_LIKE_FUNCTIONS = {function.latex[1:] for function in FUNCTIONS.values()} & set(GREEK.values())
 
 
 @dataclass(frozen=True)
@@ -52,11 +47,7 @@ class Printer:
 
     @staticmethod
     def of(scope: Scope, wrap: Wrap | None = None) -> Printer:
-        try:
-            shapes = Shapes.of(scope)
-        except ShapeMismatch:
-            shapes = Shapes.of(replace(scope, givens=()))
-        return Printer(scope, shapes, {definition.name: definition for definition in scope.definitions}, wrap)
+        return Printer(scope, Shapes.of(scope), scope.abbreviations, wrap)
 
     def binding(self, name: str, shape: Shape) -> Printer:
         shapes = self.shapes.binding(name, shape, whole=shape.is_scalar)
@@ -66,7 +57,7 @@ class Printer:
         """None where the shapes do not fit: a wrong line must still be printed."""
         try:
             return self.shapes.shape(self.scope.unfold(expr))
-        except (ShapeMismatch, ValueError):
+        except (ShapeMismatch, Unsupported, ValueError):
             return None
 
     def tex(self, expr: Expr) -> str:
@@ -259,6 +250,10 @@ class Printer:
                 right
             ):
                 return Box(self._norm(right))
+            case "sqrt", (Apply("squared_norm", (inner,)),):
+                return Box(self._norm(inner))
+            case "squared_norm", (inner,):
+                return Box(self._norm(inner) + "^{2}", Level.POWER)
             case "sqrt", (inner,):
                 return Box(rf"\sqrt{{{self.tex(inner)}}}", Level.POWER, edge="function")
             case "factorial", (inner,):
@@ -268,8 +263,8 @@ class Printer:
                 return Box(rf"\binom{{{self.tex(top)}}}{{{self.tex(bottom)}}}")
             case "log", (inner,):
                 return self._logarithm(inner)
-        head = _FUNCTIONS.get(expr.op, "")
-        if not head or (expr.op == "digamma" and self._knows("psi")):
+        head = FUNCTIONS[expr.op].latex
+        if not head or (head[1:] in _LIKE_FUNCTIONS and head[1:] != expr.op and self._knows(head[1:])):
             head = rf"\operatorname{{{expr.op}}}"
         return applied(head, ", ".join(map(self.tex, expr.args)))
 
@@ -330,7 +325,7 @@ class Printer:
     def _inside(self, binder: Bind) -> Printer:
         try:
             shapes = self.shapes.inside(replace(binder, args=tuple(map(self.scope.unfold, binder.args))))
-        except ShapeMismatch:
+        except (ShapeMismatch, Unsupported):
             return self.binding(binder.variable, self.shapes.names.get(binder.variable, SCALAR))
         return replace(self, shapes=shapes, bound=self.bound | {binder.variable})
 

@@ -12,9 +12,10 @@ from derivations.notation.limits import MAX_CHAINS
 from derivations.notation.parse.chains import read_chain, read_lemma_name
 from derivations.notation.parse.cursor import Cursor
 from derivations.notation.parse.declarations import read_conditions, read_definition, read_kind, read_let
-from derivations.notation.parse.expressions import Grammar
+from derivations.notation.parse.expressions import read_condition, read_expression, reader_at
 from derivations.notation.parse.layout import Statement, statements
 from derivations.notation.parse.names import Names
+from derivations.notation.parse.reader import Reader
 from derivations.notation.parse.tokens import Token, lines, rows
 from derivations.notation.tree import Expr
 
@@ -35,15 +36,15 @@ _Read = TypeVar("_Read")
 
 
 def parse_expression(text: str, scope: Scope = _EMPTY) -> Expr:
-    return _whole(text, scope, Grammar.expression)
+    return _whole(text, scope, read_expression)
 
 
 def parse_condition(text: str, scope: Scope = _EMPTY) -> Expr:
-    return _whole(text, scope, Grammar.condition)
+    return _whole(text, scope, read_condition)
 
 
 def parse_kind(text: str, scope: Scope = _EMPTY) -> Kind:
-    return _whole(text, scope, lambda grammar: read_kind(grammar.cursor, grammar.names))
+    return _whole(text, scope, lambda reader: read_kind(reader.cursor, reader.names))
 
 
 def parse_scope(text: str, scope: Scope = _EMPTY) -> Scope:
@@ -112,10 +113,10 @@ def comments(text: str) -> dict[int, str]:
     return {number: comment.strip() for number, (_, mark, comment) in enumerate(parts, start=1) if mark}
 
 
-def _whole(text: str, scope: Scope, read: Callable[[Grammar], _Read]) -> _Read:
+def _whole(text: str, scope: Scope, read: Callable[[Reader], _Read]) -> _Read:
     cursor = Cursor([token for row in rows(text) for token in row.tokens])
-    result = read(Grammar(cursor, Names(scope)))
-    cursor.expect("end", "remove it, or put an operator before it")
+    result = read(reader_at(cursor, Names(scope)))
+    cursor.expect("end", "only one expression can stand here")
     return result
 
 
@@ -132,8 +133,9 @@ def _extend(statement: Statement, names: Names) -> None:
         elif keyword.text.lower() == "define":
             read_definition(cursor, names)
         else:
-            for condition in read_conditions(cursor, names):
+            for condition, notes in read_conditions(cursor, names):
                 names.assume(keyword, condition)
+                names.notes.assumed(condition, names.scope, keyword.line, notes)
         if not (cursor.peek(1).text.lower() in _IN_SCOPE and cursor.skip(";")):
             return _finish(cursor)
 
@@ -147,11 +149,14 @@ def _finish(cursor: Cursor) -> None:
 def _headed_chain(heading: list[Statement], statement: Statement, names: Names, lemmas: set[str]) -> Chain:
     name = ""
     suppositions: list[Expr] = []
+    supposed: list[str] = []
     for header in heading:
         cursor = Cursor(header.tokens)
         keyword: Token = cursor.take()
         if header.keyword == "suppose":
-            suppositions += read_conditions(cursor, names)
+            for condition, notes in read_conditions(cursor, names):
+                suppositions.append(condition)
+                supposed += names.notes.of_statement(condition, keyword.line, notes)
             names.require_room(keyword, len(suppositions))
         elif name:
             raise keyword.error(f"this chain is already called `{name}`", "remove one of the two names")
@@ -162,7 +167,7 @@ def _headed_chain(heading: list[Statement], statement: Statement, names: Names, 
                 raise keyword.error(f"the name `{name}` is taken, or has a full stop", "choose another name")
             lemmas.add(name)
         _finish(cursor)
-    chain = read_chain(statement, names)
+    chain = read_chain(statement, names, supposed)
     scope = replace(chain.scope, givens=(*chain.scope.givens, *suppositions)) if suppositions else chain.scope
     return replace(chain, scope=scope, name=name, suppositions=tuple(suppositions))
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from derivations.notation.errors import NotationError, shortened
 from derivations.notation.limits import MAX_NESTING
@@ -53,15 +52,19 @@ class Cursor:
         """The positions directly inside the bracket that comes next, without those in deeper brackets."""
         return self._inside.get(self.position, [])
 
+    def bracketed(self) -> list[Token]:
+        return [self.tokens[position] for position in self.inside()]
+
     def since(self, start: int, stop: int | None = None) -> str:
         return spelled(self.tokens[start : self.position if stop is None else stop])
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
+    def __enter__(self) -> None:
+        """`with cursor:` reads one level deeper, within the limit on nesting."""
         self._nesting += 1
         if self._nesting > MAX_NESTING + 1:
             raise _too_deep(self.peek())
-        yield
+
+    def __exit__(self, *failure: object) -> None:
         self._nesting -= 1
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from derivations.notation.document import Kind
-from derivations.notation.errors import nearest
 from derivations.notation.limits import MAX_SIZE
+from derivations.notation.parse.advice import slip
 from derivations.notation.parse.cursor import Cursor
-from derivations.notation.parse.expressions import Grammar
+from derivations.notation.parse.expressions import read_condition, read_expression, reader_at
 from derivations.notation.parse.names import Names, require_unreserved
 from derivations.notation.parse.tokens import Token
 from derivations.notation.parse.vocabulary import ENTRIES, FORMS
@@ -28,11 +30,13 @@ def read_let(cursor: Cursor, names: Names) -> None:
             return
 
 
-def read_conditions(cursor: Cursor, names: Names) -> list[Expr]:
-    conditions = [Grammar(cursor, names).condition()]
-    while cursor.skip(","):
-        conditions.append(Grammar(cursor, names).condition())
-    return conditions
+def read_conditions(cursor: Cursor, names: Names) -> Iterator[tuple[Expr, list[str]]]:
+    """Each condition of a list, with the notes on how it was read."""
+    while True:
+        reader = reader_at(cursor, names)
+        yield read_condition(reader), list(reader.notes.values())
+        if not cursor.skip(","):
+            return
 
 
 def read_definition(cursor: Cursor, names: Names) -> None:
@@ -52,7 +56,10 @@ def read_definition(cursor: Cursor, names: Names) -> None:
             parameters[name] = names.unused(name, taken) if name in names.definitions else name
         cursor.expect(")", _DEFINE)
     cursor.expect("=", _DEFINE)
-    names.define(token, tuple(parameters.values()), Grammar(cursor, names, parameters).expression())
+    reader = reader_at(cursor, names, parameters)
+    body = read_expression(reader)
+    names.define(token, tuple(parameters.values()), body)
+    names.notes.defined(token.text, body, token.line, reader.notes.values())
 
 
 def read_kind(cursor: Cursor, names: Names) -> Kind:
@@ -80,13 +87,13 @@ def _name_list(cursor: Cursor, advice: str) -> list[Token]:
 
 
 def _kind_word(cursor: Cursor, choices: tuple[str, ...]) -> str:
-    listed = f"the kinds are {', '.join(choices)}"
+    listed = f"the kinds are {', '.join(choices)}; `given` narrows one"
     token = cursor.expect("name", listed)
     word = token.text.lower()
     if word == "non" and cursor.peek(1).text == "negative" and cursor.skip("-", "name"):
         word = "nonnegative"
     if word not in choices:
-        raise token.error(f"`{token.text}` is not a kind", nearest(word, choices) or listed)
+        raise token.error(f"`{token.text}` is not a kind", slip(word, choices) or listed)
     return word
 
 
@@ -95,12 +102,12 @@ def _size(cursor: Cursor, names: Names) -> Expr:
     token = cursor.peek()
     if token.kind == "name" and token.text not in names:
         raise token.error(f"`{token.text}` is not declared", f"add `let {token.text}: size` above")
-    size = names.scope.unfold(Grammar(cursor, names).expression())
+    size = names.scope.unfold(read_expression(reader_at(cursor, names)))
     least = _least(size, names)
     if not least:
         raise token.error(
             "a size is a sum or product of names of kind `size` and whole numbers from 1",
-            "declare the name as `size`; for n - 1 and n, use m and m + 1",
+            "other sizes are not supported; for n - 1 and n, use m and m + 1, with m of kind `size`",
         )
     if least > MAX_SIZE or canonical_size(size, {name: Name(name) for name in free_names(size)}) is None:
         raise token.error(f"this size is past the limit of {MAX_SIZE:,}", "use a name of kind `size`")

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from derivations.notation import limits
 from derivations.notation.document import Declaration, Definition, Kind, Scope
-from derivations.notation.errors import NotationError, nearest
+from derivations.notation.errors import NotationError
+from derivations.notation.operators import BUILT_INS, MATRIX_MAKERS, Standing
+from derivations.notation.parse.notes import Notes
 from derivations.notation.parse.tokens import Token
-from derivations.notation.parse.vocabulary import REPLACEABLE, RESERVED, USAGE
-from derivations.notation.shapes import MATRIX_MAKERS
+from derivations.notation.parse.vocabulary import RESERVED
 from derivations.notation.tree import Apply, Bind, Call, Expr, Name, children, substitute, walk, with_children
 
 
@@ -26,10 +27,11 @@ class Names:
         self._local: defaultdict[str, set[str | int]] = defaultdict(set)
         self._matrices = {name for name, kind in self.kinds.items() if kind.sizes}
         self._nodes = 0
+        self.notes = Notes()
         for definition in scope.definitions:
-            self._note_definition(definition)
+            self._record_definition(definition)
         for place, given in enumerate(scope.givens):
-            self._note_locals(place, _bound_in(given))
+            self._record_locals(place, _bound_in(given))
 
     def __contains__(self, name: str) -> bool:
         return name in self.kinds or name in self.definitions
@@ -49,21 +51,21 @@ class Names:
 
     def assume(self, token: Token, condition: Expr) -> None:
         self.require_room(token)
-        self._note_locals(len(self.scope.givens), _bound_in(condition))
+        self._record_locals(len(self.scope.givens), _bound_in(condition))
         self.scope = replace(self.scope, givens=(*self.scope.givens, condition))
 
     def define(self, token: Token, parameters: tuple[str, ...], body: Expr) -> None:
         self.require_room(token)
-        if parameters and token.text in USAGE and token.text not in REPLACEABLE:
+        if parameters and token.text in BUILT_INS and BUILT_INS[token.text].standing is Standing.FIXED:
             raise token.error(f"`{token.text}` is built in", f"choose another name, such as `{token.text}_1`")
         definition = Definition(token.text, parameters, body)
-        self._note_definition(definition)
+        self._record_definition(definition)
         self.definitions[token.text] = definition
         givens = list(self.scope.givens)
         # Unfolding goes by name, so a parameter or a bound variable must give the name up.
         fresh = self.unused(token.text)
         for owner in self._local.pop(token.text, ()):
-            self._note_locals(owner, [fresh])
+            self._record_locals(owner, [fresh])
             if isinstance(owner, int):
                 givens[owner] = _rebound(givens[owner], token.text, fresh)
             else:
@@ -95,26 +97,12 @@ class Names:
             )
         return expr
 
-    def undeclared(self, token: Token, bound: Collection[str], called: bool) -> NotationError:
-        name = token.text
-        known = [*self.kinds, *self.definitions, *bound]
-        factors = _split(name, [*known, "pi", *(USAGE if called else ())])
-        if factors:
-            advice = f"for a product write `{'*'.join(factors)}`"
-        elif name in ("e", "E") and not called:
-            advice = f"Euler's number is `exp(1)`; or add `let {name}: real` above"
-        else:
-            statement = f"define {name}(x) = ..." if called else f"let {name}: real"
-            close = nearest(name, [*(USAGE if called else ()), *known])
-            advice = f"{close} If not, add `{statement}` above" if close else f"add `{statement}` above"
-        return token.error(f"`{name}` is not declared", advice)
-
-    def _note_locals(self, owner: str | int, names: Collection[str]) -> None:
+    def _record_locals(self, owner: str | int, names: Collection[str]) -> None:
         for name in names:
             self._local[name].add(owner)
 
-    def _note_definition(self, definition: Definition) -> None:
-        self._note_locals(definition.name, _bound_in(definition.body) | set(definition.parameters))
+    def _record_definition(self, definition: Definition) -> None:
+        self._record_locals(definition.name, _bound_in(definition.body) | set(definition.parameters))
         if any(
             node.name in self._matrices
             if isinstance(node, Name | Call)
@@ -136,16 +124,6 @@ def require_unreserved(token: Token) -> None:
         raise token.error(f"`{token.typed}` is not a name", "a name begins with a letter")
     if token.text in RESERVED:
         raise token.error(f"`{token.text}` is built in", f"choose another name, such as `{token.text}_1`")
-
-
-def _split(name: str, words: Collection[str]) -> list[str]:
-    """Known words that spell `name` when run together, if there are any."""
-    splits: dict[int, list[str]] = {0: []}
-    for end in range(1, len(name) + 1):
-        start = next((start for start in splits if name[start:end] in words), None)
-        if start is not None:
-            splits[end] = [*splits[start], name[start:end]]
-    return splits.get(len(name), [])
 
 
 def _bound_in(expr: Expr) -> set[str]:

@@ -41,6 +41,7 @@ class Row(NamedTuple):
 
 OPENING = {"(": ")", "[": "]", "{": "}"}
 CLOSING = frozenset(OPENING.values())
+BARS = ("|", "‖")
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴷᴹᴺᵅᵝᵞᵟᶿ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
@@ -74,13 +75,14 @@ _SYMBOLS = {"∞": "oo", "∑": "Sum", "∏": "Product", "∫": "Integral"}
 _ADVICE = {
     "\\": "LaTeX commands are not read: write alpha for \\alpha, and (a)/(b) for \\frac{a}{b}",
     "$": "leave out the dollar signs",
-    "%": "a comment begins with #, and a percentage is written /100",
-    **dict.fromkeys("≈~≃≅", "only exact relations can be checked: =, <, <=, >, >= and propto(x)"),
+    "%": "a comment begins with #, a percentage is written /100, and a remainder is not supported",
+    **dict.fromkeys("≈≃≅", "only exact relations are supported: =, <, <=, >, >= and propto(x)"),
+    **dict.fromkeys("~∼", "distributions and approximations are not supported, only exact relations"),
     **dict.fromkeys("∂∇", "write a derivative or a gradient as diff(e, x)"),
     **dict.fromkeys('"“”', "leave out the quotation marks; a comment begins with #"),
-    "∈": "declare a name as in `let x: real`",
+    "∈": "sets are not supported: give a name its kind with `let`, and its range with `given`",
     "±": "write one chain for each sign",
-    "→": "write a limit as Limit(e, t, oo)",
+    "→": "a limit is written Limit(e, t, a); no other use of an arrow is supported",
     "?": "if this was a Greek letter or a symbol, it was lost in saving: save the file as UTF-8",
 }
 
@@ -184,7 +186,9 @@ def _read(token: Token) -> Iterator[Token]:
             yield part._replace(typed="", column=token.column, spaced=False)
     else:
         shown = f"`{typed}`" if typed.isprintable() else f"U+{ord(typed):04X}"
-        advice = "names are made of Latin and Greek letters, digits and _" if typed.isalpha() else "remove it"
+        advice = "this symbol is not supported" if typed.isprintable() else "it is invisible: remove it"
+        if typed.isalpha():
+            advice = "names are made of Latin and Greek letters, digits and _"
         raise token.error(f"the character {shown} has no meaning here", _ADVICE.get(typed, advice))
 
 
