@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derivations.notation.document import Claim, Scope
-from derivations.notation.errors import ShapeMismatch
+from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.shapes import shape_of
 from derivations.notation.text import kind_text, text
 from derivations.notation.tree import Apply, Bind, Expr, Number, free_names, walk
@@ -56,5 +56,5 @@ def _conditions(side: Expr, scope: Scope) -> Iterator[Expr]:
 def _is_scalar(part: Expr, scope: Scope, bound: set[str]) -> bool:
     try:
         return free_names(part).isdisjoint(bound) and shape_of(part, scope).is_scalar
-    except ShapeMismatch:
+    except (ShapeMismatch, Unsupported):
         return False
