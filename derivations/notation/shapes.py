@@ -87,6 +87,8 @@ def check_shapes(claim: Claim) -> Shape:
             suspects = [given]
             shapes.condition(given, entrywise=True)
         suspects = [scope.expand(claim.left), scope.expand(claim.right)]
+        # Any norm is a scalar, so shapes can be wrong before it matters which norm was meant.
+        shapes.related(claim.relation, *map(scope.unfold, suspects))
         return shapes.related(claim.relation, *suspects)
     except ShapeMismatch as mismatch:
         if lack := excuse(suspects, scope):
@@ -180,7 +182,7 @@ class Shapes:
                 if not (entrywise and op not in ("=", "!=") and first.is_vector and second.is_scalar):
                     self.related(op, left, right)
             case _:
-                raise Unsupported(f"`{shortened(text(expr))}` is not a condition")
+                raise ShapeMismatch(f"`{shortened(text(expr))}` is not a condition")
 
     def related(self, relation: str, left: Expr, right: Expr) -> Shape:
         first, second = self.shape(left), self.shape(right)
@@ -223,7 +225,7 @@ class Shapes:
                 if len(set(map(self.shape, args[::2]))) > 1:
                     raise self._mismatch("the cases differ in shape", *args[::2])
                 return self.shape(args[0])
-        raise Unsupported(f"`{shortened(text(expr))}` has no value here")
+        raise ShapeMismatch(f"`{shortened(text(expr))}` has no value here")
 
     def _applied(self, function: Function, args: Sequence[Expr]) -> Shape:
         sizes: dict[str, Expr] = {"1": ONE}
