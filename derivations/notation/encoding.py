@@ -1,45 +1,56 @@
-"""From the bytes of a file, as editors save them, to text."""
+"""From the bytes of a file, as editors and spreadsheets save them, to text."""
 
 from __future__ import annotations
 
 import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from derivations.notation.errors import NotationError
 from derivations.notation.limits import MAX_BYTES
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _ADVICE = "save it as plain text in UTF-8"
+
+# chardet expects prose. It takes a table that begins "BMI" for a bitmap, and digits in UTF-16 for Chinese
+# with the bytes swapped. Which ASCII character stands where says nothing of the encoding, so it sees letters.
+_ASCII = bytes([*range(0x20, 0x80), 0x1A, 0x1B])
+_AS_LETTERS = bytes.maketrans(_ASCII, b"a" * len(_ASCII))
+_SHORTEST_SAMPLE = 16
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 with or without a byte-order mark, marked UTF-32, or Windows-1252."""
+    """The text of a derivation file."""
     if len(data) > MAX_BYTES:
         raise NotationError(f"the file is past the limit of {MAX_BYTES:,} bytes", suggestion="split it up")
     if data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
         raise NotationError("this is a document or an archive, not plain text", suggestion=_ADVICE)
-    for encoding in _candidates(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise NotationError("the file is not text in UTF-8, UTF-16 or Windows-1252", suggestion=_ADVICE)
+    try:
+        return "".join(decoded([data]))
+    except UnicodeError:
+        raise NotationError(
+            "the file is not text in UTF-8, UTF-16 or Windows-1252", suggestion=_ADVICE
+        ) from None
 
 
-def _candidates(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data:
-        # In UTF-16 every ASCII character has a zero byte, and its place gives the byte order.
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        return ("utf-16-be" if even > odd else "utf-16-le",) if max(even, odd) > len(data) // 8 else ()
-    return ("utf-8", "cp1252")
+def decoded(blocks: Iterable[bytes], errors: str = "strict") -> Iterator[str]:
+    """The text of a stream, block by block. Raises UnicodeError for what is not text.
+
+    The first block that is not plain ASCII decides the encoding, however late it comes.
+    """
+    blocks = iter(blocks)
+    for block in blocks:
+        if block.isascii() and b"\0" not in block:
+            yield block.decode("ascii")
+        else:
+            yield from codecs.iterdecode(chain([block], blocks), _encoding(block), errors)
+
+
+def _encoding(block: bytes) -> str:
+    import chardet  # slow to import, and most files never need it
+
+    sample = block.translate(_AS_LETTERS) * (1 + _SHORTEST_SAMPLE // len(block))
+    encoding = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise UnicodeError("not text")
+    return encoding

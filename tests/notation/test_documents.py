@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from derivations.notation.document import Citation, Kind
-from derivations.notation.encoding import decode
+from derivations.notation.encoding import decode, decoded
 from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.latex import chain_latex
 from derivations.notation.parse import comments, parse_document, parse_expression, parse_kind, parse_scope
@@ -53,6 +53,18 @@ def test_layout_does_not_change_the_claims(source):
 def test_encodings(encoding):
     source = "# Bayes’ rule\r\nlet µ: real\r\nµ² = µ × µ\r\n"
     assert decode(source.encode(encoding)) == source
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("source", ["σ=σ", "1=1", "2×3 = 6", "BMI = ½", "1.5,20\n" * 99, "é = é\x1a"])
+def test_short_or_unusual_text_is_decoded(source, encoding):
+    assert decode(source.encode(encoding)) == source
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_encoding_of_a_stream_may_show_only_at_its_end(encoding):
+    blocks = ["1,a\n" * 1000] * 100 + ["2,é\n", "3,ü\n"]
+    assert list(decoded(block.encode(encoding) for block in blocks)) == blocks
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04abc", b"\x89PNG\r\n\x1a\n\0\0\0\0", b"\xff\xfea", b"\x81\x8d"])

@@ -1,6 +1,5 @@
 """Delimited text, in the encodings that people save it in."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,25 +10,12 @@ from derivations.fit.errors import DataError
 from derivations.fit.table.columns import Table
 from derivations.fit.table.layout import Row, layout_of, separator_of
 from derivations.fit.table.records import HEAD_ROWS, table_of
+from derivations.notation.encoding import decoded
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_BLOCK = 2**16
 _LONGEST_LINE = 2**22
 # Read after the last line: it comes back as a row of its own unless a quote was left open.
 _END = "\x00end"
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Decides byte by byte, because the first accent of a long file may come after millions of rows."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("derivations.windows-1252", _as_windows_1252)
 
 
 def text_table(stream: io.BufferedReader, wanted: Sequence[str], mark: str) -> Table:
@@ -47,26 +33,25 @@ def text_table(stream: io.BufferedReader, wanted: Sequence[str], mark: str) -> T
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
-    encoding = _encoding(stream.peek(1024)[:1024])
-    errors = "derivations.windows-1252" if encoding == "utf-8-sig" else "replace"
-    text = io.TextIOWrapper(stream, encoding, errors, newline="")
-    while line := text.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
+    held = ""  # the last line of a block, which the next may continue
+    for text in _texts(stream):
+        *lines, held = io.StringIO(held + text, newline="").readlines()
+        if len(held) >= _LONGEST_LINE:
             raise DataError(f"a line is longer than the limit of {_LONGEST_LINE:,} characters")
         # A table copied from Markdown brings its fence along.
-        yield "\n" if line.startswith("```") else line
+        yield from ["\n" if line.startswith("```") else line for line in lines]
+    if held and not held.startswith("```"):
+        yield held
 
 
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > len(start) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > 2 + len(start) / 50:
-        raise DataError("this is not a text table or an .xlsx workbook; save it as CSV or .xlsx")
-    return "utf-8-sig"
+def _texts(stream: io.BufferedReader) -> Iterator[str]:
+    # A block runs to the end of its line, so that the one which decides the encoding has whole characters.
+    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
+    try:
+        # A stray byte in a column that is not used must not stop the reading, nor make two labels one.
+        yield from decoded(blocks, errors="backslashreplace")
+    except UnicodeError:
+        raise DataError("this is not a text table or an .xlsx workbook; save it as CSV or .xlsx") from None
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
