@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol, TypeVar
 
-from derivations.kernel.algebra import Atom, Scalar, Unproved
+from derivations.kernel.algebra import Atom, Scalar
+from derivations.kernel.errors import Unproved
 from derivations.kernel.matrices import Matrix, Word
-
-if TYPE_CHECKING:
-    from derivations.kernel.context import Context, Signs
+from derivations.kernel.polynomials import Factors, Polynomial
+from derivations.kernel.signs import Signs
+from derivations.notation.document import Scope
+from derivations.notation.tree import Expr
 
 Bound = Scalar | None  # None is infinite, in the direction of its end of the range
+Place = TypeVar("Place", contravariant=True)  # always `context.View`
 
 
 @dataclass(frozen=True)
@@ -56,39 +59,80 @@ class Standard:
 Move = Parts | Cut | Change | Primitive | Standard | None
 
 
-class Advisor(Protocol):
-    def settle(self, ctx: Context, value: Scalar, wanted: Signs | None) -> None:
+# How the claim was written, which its normal form no longer shows.
+
+
+@dataclass(frozen=True)
+class WrittenProduct:
+    left: Matrix
+    right: Matrix
+    value: Matrix
+
+
+@dataclass(frozen=True)
+class WrittenSum:
+    lower: Scalar
+    upper: Scalar
+    index: Atom | None  # None for a term of a short sum that is written out
+    term: Matrix
+
+
+@dataclass(frozen=True)
+class WrittenBase:
+    """The argument of a logarithm, or the base of a symbolic power."""
+
+    base: Scalar
+
+
+@dataclass(frozen=True)
+class WrittenGap:
+    """The difference of two matrices that are assumed to differ."""
+
+    gap: Matrix
+
+
+Written = WrittenProduct | WrittenSum | WrittenBase | WrittenGap
+
+
+class Advisor(Protocol[Place]):
+    def factors(self, polynomial: Polynomial, /) -> Factors:
+        """Pairs (f, k) such that the polynomial is a number times ∏ f^k."""
+
+    def settle(self, at: Place, value: Scalar, wanted: Signs | None, /) -> None:
         """Call the rules that show the wanted signs or, for None, whatever is cheap to show."""
 
-    def decompose(self, ctx: Context, matrix: Matrix) -> None:
+    def decompose(self, at: Place, matrix: Matrix, /) -> None:
         """Call the rules that show a matrix to be positive semidefinite."""
 
-    def unknown(self, ctx: Context, zero: Scalar) -> Atom | None:
+    def unknown(self, at: Place, zero: Scalar, /) -> Atom | None:
         """The atom to solve an equation for."""
 
-    def leading(self, ctx: Context, zero: Matrix) -> Word | None:
+    def leading(self, at: Place, zero: Matrix, /) -> Word | None:
         """The word to solve a matrix equation for."""
 
-    def multipliers(self, ctx: Context, matrix: Matrix) -> Iterable[tuple[Matrix, Matrix]]:
+    def multipliers(self, at: Place, matrix: Matrix, /) -> Iterable[tuple[Matrix, Matrix]]:
         """Invertible L and R for which L·matrix·R is easier to show zero."""
 
-    def question(self, ctx: Context, failure: Unproved) -> Scalar | None:
+    def question(self, at: Place, failure: Unproved, /) -> Scalar | None:
         """A quantity on whose sign to split the whole claim."""
 
-    def seam(self, ctx: Context, failure: Unproved) -> Scalar | None:
+    def seam(self, at: Place, failure: Unproved, /) -> Scalar | None:
         """A value of the context's bound variable at which to split an integral."""
 
-    def last_before_change(self, ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Scalar | None:
+    def last_before_change(self, at: Place, term: Matrix, lower: Scalar, upper: Bound, /) -> Scalar | None:
         """The index after which a condition in a summand, such as i > m, changes."""
 
-    def sum_move(self, ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Move: ...
+    def sum_move(self, at: Place, term: Matrix, lower: Scalar, upper: Bound, /) -> Move: ...
 
-    def integral_move(self, ctx: Context, integrand: Scalar, lower: Bound, upper: Bound) -> Move: ...
+    def integral_move(self, at: Place, integrand: Scalar, lower: Bound, upper: Bound, /) -> Move: ...
 
     def gaussians(
-        self, ctx: Context, integrand: Matrix, w: Matrix
+        self, at: Place, integrand: Matrix, w: Matrix, /
     ) -> Iterable[tuple[Matrix, Matrix, Matrix]]:
         """Summands f, with A and b such that f is a polynomial times exp(-wᵀAw/2 + bᵀw)."""
 
-    def dirichlets(self, ctx: Context, integrand: Scalar, t: Matrix) -> Iterable[tuple[Scalar, Matrix]]:
+    def dirichlets(self, at: Place, integrand: Scalar, t: Matrix, /) -> Iterable[tuple[Scalar, Matrix]]:
         """Pairs (c, α) such that the integrand is Σ c ∏ t^(α - 1)."""
+
+    def example(self, scope: Scope, fits: Callable[[Mapping[str, Expr]], bool], /) -> Mapping[str, Expr]:
+        """Values for all names that meet the assumptions. `fits` tries those on the names given so far."""

@@ -5,17 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from derivations.kernel.algebra import ONE, Atom, Scalar, Unproved, is_integer
-from derivations.kernel.context import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, Context, Signs
-from derivations.kernel.inverses import determinant, is_semidefinite
-from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Shape
-from derivations.kernel.reading import RELATIONS, Reader
+from derivations.kernel.advice import WrittenGap
+from derivations.kernel.algebra import ONE, ZERO, Scalar, is_integer
+from derivations.kernel.atoms import Variable
+from derivations.kernel.context import Context
+from derivations.kernel.errors import Unproved
+from derivations.kernel.inverses import determinant, is_semidefinite, is_zero
+from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Named, Shape, as_value
+from derivations.kernel.reading import Reader
+from derivations.kernel.signs import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    RELATIONS,
+    Signs,
+)
 from derivations.kernel.words import (
-    count,
+    any_entry,
     diagonal,
     entry,
     equate,
-    is_zero,
     multiply,
     ones,
     trace,
@@ -32,8 +45,8 @@ _BOUNDS: dict[str, dict[int, Signs]] = {
     "nonnegative": {0: NONNEGATIVE},
     "count": {0: NONNEGATIVE},
     "size": {0: POSITIVE, 1: NONNEGATIVE},
-    "probability": {0: POSITIVE, 1: RELATIONS["<"]},
-    "binary": {0: NONNEGATIVE, 1: RELATIONS["<="]},
+    "probability": {0: POSITIVE, 1: NEGATIVE},
+    "binary": {0: NONNEGATIVE, 1: NONPOSITIVE},
 }
 
 
@@ -46,30 +59,25 @@ class Condition:
 
     def assume(self, ctx: Context) -> None:
         if self.signs is None:
-            ctx.semidefinite.add(self.matrix)
+            ctx.semidefinite[self.matrix] = None
         elif self.matrix.shape == SCALAR:
             ctx.assume(self.matrix.scalar, self.signs)
         elif self.signs == NIL:
             equate(ctx, self.matrix)
             ctx.refresh()
         else:
-            ctx.entrywise.append((self.matrix, self.signs))
-            ctx.memo.clear()
+            ctx.assume_entries(self.matrix, self.signs)
 
     def holds(self, ctx: Context) -> bool:
         if self.signs is None or self.signs == NIL:
             return (is_zero if self.signs else is_semidefinite)(ctx, self.matrix)
-        cells, at = _any_entry(ctx, self.matrix)
+        cells, at = any_entry(ctx, self.matrix)
         return cells.holds(at, self.signs)
 
 
-def _any_entry(ctx: Context, matrix: Matrix) -> tuple[Context, Scalar]:
-    rows, i = ctx.over("integer", ONE, count(ctx, matrix.shape[0]))
-    cells, j = rows.over("integer", ONE, count(ctx, matrix.shape[1]))
-    return cells, entry(cells, matrix, i, j)
-
-
 def _filled(ctx: Context, shape: Shape, value: Scalar) -> Matrix:
+    if shape == SCALAR or not value:
+        return Matrix(shape, {(): value})
     return multiply(ctx, ones(ctx, shape[0]), ones(ctx, shape[1]).flipped) * value
 
 
@@ -80,13 +88,11 @@ def shape_of(reader: Reader, kind: Kind) -> Shape:
 
 def declare(reader: Reader, name: str, kind: Kind) -> Matrix:
     """A new variable of this kind."""
-    shape, entries = shape_of(reader, kind), "integer" if kind.entries in WHOLE else "real"
-    form = "symmetric" if kind.form in ("symmetric", "posdef") else ""
-    atom = Atom("variable", name, entries) if shape == SCALAR else Atom("letter", name, entries, form, *shape)
-    if atom in reader.ctx.variables:
-        raise Unproved(f"{name} is declared twice")
-    reader.ctx.variables.add(atom)
-    value = Matrix.of(Scalar.of(atom)) if shape == SCALAR else Matrix.word(atom)
+    shape, whole = shape_of(reader, kind), kind.entries in WHOLE
+    symmetric = kind.form in ("symmetric", "posdef")
+    symbol = Variable(name, whole) if shape == SCALAR else Named(name, whole, symmetric, *shape)
+    reader.ctx.declare(symbol)
+    value = as_value(symbol)
     for condition in _of_kind(reader.ctx, value, kind):
         condition.assume(reader.ctx)
     return value
@@ -94,9 +100,9 @@ def declare(reader: Reader, name: str, kind: Kind) -> Matrix:
 
 def is_of_kind(reader: Reader, value: Matrix, kind: Kind) -> bool:
     ctx = reader.ctx
-    if value.shape != shape_of(reader, kind) or (
-        kind.entries in WHOLE and not is_integer(_any_entry(ctx, value)[1])
-    ):
+    if value.shape != shape_of(reader, kind):
+        return False
+    if kind.entries in WHOLE and not is_integer(any_entry(ctx, value)[1]):
         return False
     symmetric = kind.form not in ("symmetric", "posdef") or is_zero(ctx, value - transpose(ctx, value))
     return symmetric and all(condition.holds(ctx) for condition in _of_kind(ctx, value, kind))
@@ -112,14 +118,33 @@ def _of_kind(ctx: Context, value: Matrix, kind: Kind) -> Iterator[Condition]:
         yield Condition(Matrix.of(determinant(ctx, value)), POSITIVE)
 
 
-def difference(reader: Reader, left: Expr, right: Expr) -> Matrix:
-    """left - right, where a plain 0 on either side stands for a zero matrix."""
+def is_plain_zero(expr: Expr) -> bool:
+    """0, or a multiple of it, which may stand for a zero matrix."""
+    match expr:
+        case Apply("*" | "neg", parts):
+            return any(map(is_plain_zero, parts))
+    return isinstance(expr, Number) and not expr.value
+
+
+def both_sides(reader: Reader, left: Expr, right: Expr) -> tuple[Matrix, Matrix]:
+    """The values of two sides that have one shape."""
     a, b = reader.value(left), reader.value(right)
-    zeros = [isinstance(side, Number) and not side.value for side in (left, right)]
-    return a if zeros[1] and not b else b * -1 if zeros[0] and not a else a - b
+    if b == Matrix.of(ZERO) and is_plain_zero(right):
+        return a, a * 0
+    if a == Matrix.of(ZERO) and is_plain_zero(left):
+        return b * 0, b
+    if a.shape != b.shape:
+        raise Unproved("the shapes do not fit")
+    return a, b
+
+
+def difference(reader: Reader, left: Expr, right: Expr) -> Matrix:
+    a, b = both_sides(reader, left, right)
+    return a - b
 
 
 def conditions(reader: Reader, given: Expr, assuming: bool = False) -> Iterator[Condition]:
+    """What the given says. Together they are equivalent to it, so they serve to assume it and to check it."""
     ctx = reader.ctx
     match given:
         case Apply("and", parts):
@@ -133,9 +158,9 @@ def conditions(reader: Reader, given: Expr, assuming: bool = False) -> Iterator[
         case Apply("diagonal", (matrix,)):
             value = reader.value(matrix)
             if assuming and value.size != SINGLE:  # name the diagonal, so that the matrix can be rewritten
-                atom = Atom("letter", f"diagonal {len(ctx.variables)}", "real", "", value.size, SINGLE)
-                ctx.variables.add(atom)
-                column = Matrix.word(atom)
+                letter = Named(f"diagonal {len(ctx.variables)}", False, False, value.size, SINGLE)
+                ctx.declare(letter)
+                column = Matrix.word(letter)
                 signs = NONNEGATIVE if is_semidefinite(ctx, value) else ANY
                 yield Condition(column, signs & (NONZERO | ctx.sign(determinant(ctx, value))))
             else:
@@ -147,9 +172,14 @@ def conditions(reader: Reader, given: Expr, assuming: bool = False) -> Iterator[
                 yield Condition(gap, RELATIONS[op])
             else:
                 yield Condition(Matrix.of(trace(ctx, transpose(ctx, gap), gap)), POSITIVE)
-                ctx.seen.append(("!=", gap))
+                ctx.written.append(WrittenGap(gap))
         case Apply(op, (left, right)) if op in RELATIONS:
-            value = reader.value(left)
-            yield Condition(value - _filled(ctx, value.shape, reader.scalar(right)), RELATIONS[op])
+            a, b = reader.value(left), reader.value(right)  # a number is compared with every entry
+            gap = (
+                _filled(ctx, b.shape, a.scalar) - b
+                if a.shape == SCALAR
+                else a - _filled(ctx, a.shape, b.scalar)
+            )
+            yield Condition(gap, RELATIONS[op])
         case _:
             yield Condition(reader.value(given), POSITIVE)

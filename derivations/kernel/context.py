@@ -1,123 +1,156 @@
 """What is known at one place in a claim, and the values that are defined there.
 
-The invariant of the kernel: a value that a rule returns is defined, and equal to what the rule says,
-at every point that its context allows. Methods whose names start with `_`, and `learn`, `assume`,
-`declare` and `rewrite`, change what is known without proof; only the kernel calls them.
+The invariant of the kernel: given values that are defined at every point that its context allows, a rule
+returns one that is defined there too, and equal to what the rule says. `learn`, `assume`, `declare` and their
+like change what is known without proof, so a search never holds a `Context`. It gets a `View`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, reduce
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from itertools import pairwise
+from types import MappingProxyType
+from typing import Literal, TypeVar
 
-from derivations.kernel.advice import Advisor, Bound
-from derivations.kernel.algebra import BINDERS, Atom, Scalar, Unproved, factors, is_integer, total
-from derivations.kernel.matrices import SCALAR, Matrix, Word, combine
-
-Signs = frozenset[int]
-POSITIVE, NIL, NEGATIVE = frozenset({1}), frozenset({0}), frozenset({-1})
-NONNEGATIVE, NONPOSITIVE, NONZERO = POSITIVE | NIL, NEGATIVE | NIL, POSITIVE | NEGATIVE
-ANY = NONZERO | NIL
-_ALWAYS = {"exp": POSITIVE, "gamma": POSITIVE, "pi": POSITIVE, "parity": NONZERO}
-_ALWAYS |= dict.fromkeys(("abs", "root", "above", "zero"), NONNEGATIVE)
+from derivations.kernel.advice import Advisor, Bound, Written
+from derivations.kernel.algebra import Atom, Scalar, Term, factors, is_integer, total
+from derivations.kernel.atoms import Symbol, Variable
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Size, Unit, Word, combine
+from derivations.kernel.signs import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    OPPOSITE,
+    POSITIVE,
+    Signs,
+    product_sign,
+    sum_sign,
+)
 
 Value = TypeVar("Value", Scalar, Matrix)
-Rule = TypeVar("Rule", bound=Callable[..., Any])
+Checked = TypeVar("Checked", bound=Scalar | Matrix)
 Values = Mapping[Atom, Scalar | Matrix]
-_BUILDERS: dict[str, Callable[..., Any]] = {}
+Entries = Literal["integer", "real"]
+Summand = Callable[["Context", Scalar], Matrix]  # a function of an index, in whichever context it is asked
 
 
-def builds(kind: str) -> Callable[[Rule], Rule]:
-    """Mark the rule that makes atoms of this kind, so that substitution can make them again."""
+@dataclass(frozen=True)
+class Proof:
+    """What the contexts of one proof share.
 
-    def register(rule: Rule) -> Rule:
-        _BUILDERS[kind] = rule
-        return rule
+    Substitution and the rules call each other, so those that are needed before they can be imported are here.
+    """
 
-    return register
-
-
-@cache
-def _times(first: Signs, power: tuple[Signs, int]) -> Signs:
-    second, k = power
-    return frozenset(r * s ** abs(k) for r in first for s in second if s or k >= 0)
-
-
-@cache
-def _plus(first: Signs, second: Signs) -> Signs:
-    return frozenset(x for r in first for s in second for x in (ANY if r * s < 0 else {r or s}))
+    advisor: Advisor[View]
+    atom_sign: Callable[[Context, Atom], Signs]
+    remake: Callable[[Substitution, Atom], Scalar | Matrix]
+    multiply: Callable[[Context, *tuple[Matrix, ...]], Matrix]
+    summation: Callable[[Context, Summand, Scalar, Bound], Matrix]
+    product: Callable[[Context, Summand, Scalar, Scalar], Scalar]
+    cited: set[str] = field(default_factory=set)
 
 
-def product_sign(powers: Iterable[tuple[Signs, int]]) -> Signs:
-    return reduce(_times, powers, POSITIVE)
+@dataclass
+class Memo:
+    """The kernel's own results in one context, which the next assumption there puts out of date."""
 
-
-def sum_sign(parts: Iterable[Signs]) -> Signs:
-    return reduce(_plus, parts, NIL)
+    atoms: dict[Atom, Scalar | Matrix] = field(default_factory=dict)
+    scalars: dict[Scalar, Scalar] = field(default_factory=dict)
+    matrices: dict[Matrix, Matrix] = field(default_factory=dict)
+    words: dict[Word, Matrix] = field(default_factory=dict)
+    units: set[Unit] = field(default_factory=set)  # whose index is in range
+    ranges: dict[tuple[Variable, Bound, Bound], Context] = field(default_factory=dict)
 
 
 class Context:
-    def __init__(self, advisor: Advisor, parent: Context | None = None, bound: Atom | None = None) -> None:
-        self.advisor, self.parent, self.bound = advisor, parent, bound
+    def __init__(self, proof: Proof, parent: Context | None = None, bound: Symbol | None = None) -> None:
+        self.proof, self.advisor, self.cited = proof, proof.advisor, proof.cited
+        self.parent, self.bound, self.view = parent, bound, View(self)
         self.lineage: tuple[Context, ...] = (self, *parent.lineage) if parent else (self,)
         self.depth = len(self.lineage)
-        self.cited: set[str] = parent.cited if parent else set()
-        self.variables: set[Atom] = set(parent.variables if parent else ()) | ({bound} if bound else set())
-        self.moving: tuple[Atom, ...] = parent.moving if parent else ()  # as near 0 as we please
-        self.assumed: list[tuple[Scalar, Signs]] = list(parent.assumed) if parent else []
-        self.entrywise: list[tuple[Matrix, Signs]] = list(parent.entrywise) if parent else []
-        self.semidefinite: set[Matrix] = set(parent.semidefinite) if parent else set()
+        self.variables: frozenset[Symbol] = parent.variables if parent else frozenset()
+        self.moving: tuple[Variable, ...] = parent.moving if parent else ()  # as near 0 as we please
+        self.assumed: tuple[tuple[Scalar, Signs], ...] = parent.assumed if parent else ()
+        self.entrywise: tuple[tuple[Matrix, Signs], ...] = parent.entrywise if parent else ()
+        self.semidefinite: dict[Matrix, None] = dict(parent.semidefinite) if parent else {}
         self.equations: dict[Atom, Scalar] = dict(parent.equations) if parent else {}
         self.rules: dict[Word, Matrix] = dict(parent.rules) if parent else {}
         self.absurd = False
-        self.known: dict[Atom | Scalar, Signs] = {}
-        self.memo: dict[Any, Any] = {}
-        self.seen: list[tuple[Any, ...]] = []  # how the claim was written: a hint for the advisor
+        self.written: list[Written] = []
+        self.memo, self.revision = Memo(), 0
+        self._known: dict[Atom | Scalar, Signs] = {}
+        self._defined: set[Term] = set()
+        self._evident: dict[Atom | Scalar, Signs] = {}  # until something is learnt here or further out
+        self._dependants: list[Context] = []  # the contexts within this one that have something in that
+        if bound:
+            self.declare(bound)
 
-    def home(self, value: Atom | Scalar | Matrix) -> Context:
+    def home(self, value: Term) -> Context:
         """The context outside every binder that the value does not depend on."""
-        free = self.parent and self.bound and self.bound not in value.variables
-        return self.parent.home(value) if self.parent and free else self
+        ctx = self
+        while ctx.parent and ctx.bound and ctx.bound not in value.variables:
+            ctx = ctx.parent
+        return ctx
 
     # Signs
 
     def evident(self, value: Scalar) -> Signs:
         """The signs that the value can have, by its form and by what has been learnt."""
+        if not value.atoms:
+            return NIL if not value.terms else POSITIVE if value.terms[()] > 0 else NEGATIVE
         if value.atom is not None:
             return self._atom_sign(value.atom)
-        top = sum_sign(
-            product_sign(
-                [(POSITIVE if c > 0 else NEGATIVE, 1), *((self._atom_sign(a), k) for a, k in monomial)]
-            )
-            for monomial, c in value.terms.items()
-        )
-        signs = product_sign([(top, 1), *((self.evident(f), -k) for f, k in value.divisors.items())])
-        return signs & self._learnt(value) if value.atoms else signs
+        if (signs := self._evident.get(value)) is None:
+            top = sum_sign(self._term_signs(value))
+            signs = product_sign([(top, 1), *[(self.evident(f), -k) for f, k in value.divisors.items()]])
+            c, key = value.primitive
+            learnt = self._learnt(key.atom or key)
+            signs = self._keep(value, signs & (learnt if c > 0 else OPPOSITE[learnt]))
+        return signs
+
+    def _term_signs(self, value: Scalar) -> Iterator[Signs]:
+        for monomial, c in value.terms.items():
+            signs = product_sign([(self._atom_sign(atom), k) for atom, k in monomial])
+            yield signs if c.numerator > 0 else OPPOSITE[signs]
 
     def _atom_sign(self, atom: Atom) -> Signs:
-        nonzero = atom.kind in ("abs", "root") and 0 not in self.evident(atom.args[0])
-        return POSITIVE if nonzero else _ALWAYS.get(atom.kind, ANY) & self._learnt(atom.scalar)
+        if (signs := self._evident.get(atom)) is None:
+            signs = self._keep(atom, self.proof.atom_sign(self, atom) & self._learnt(atom))
+        return signs
 
-    def _learnt(self, value: Scalar) -> Signs:
-        c, key = value.primitive
-        name, signs = key.atom or key, ANY
+    def _learnt(self, key: Atom | Scalar) -> Signs:
+        signs = ANY
         for ctx in self.lineage:
-            signs &= ctx.known.get(name, ANY)
-        return signs if c.numerator > 0 else frozenset(-s for s in signs)
+            if (known := ctx._known.get(key)) is not None:
+                signs &= known
+        return signs
+
+    def _keep(self, key: Atom | Scalar, signs: Signs) -> Signs:
+        if not self._evident:
+            for ctx in self.lineage:
+                ctx._dependants.append(self)
+        self._evident[key] = signs
+        return signs
 
     def sign(self, value: Scalar) -> Signs:
         """The signs that the value can have, after a quick search."""
-        if len(self.evident(value)) > 1:
-            self.advisor.settle(self.home(value), value, None)
+        if len(signs := self.evident(value)) <= 1:
+            return signs
+        self.advisor.settle(self.home(value).view, value, None)
         return self.evident(value)
 
     def holds(self, value: Scalar, signs: Signs) -> bool:
         """Whether a full search shows that the value has one of these signs."""
-        if value.atoms and not self.evident(value) <= signs:
-            self.advisor.settle(self.home(value), value, signs)
+        if self.evident(value) <= signs:
+            return True
+        if value.atoms:
+            self.advisor.settle(self.home(value).view, value, signs)
         return self.evident(value) <= signs
 
     def require(self, value: Scalar, signs: Signs, reason: str) -> None:
@@ -125,60 +158,83 @@ class Context:
             raise Unproved(reason, value)
 
     def learn(self, value: Scalar, signs: Signs) -> Scalar:
-        c, key = value.primitive
-        name = key.atom or key
-        self.known[name] = self.known.get(name, ANY) & (signs if c > 0 else frozenset(-s for s in signs))
+        c, primitive = value.primitive
+        key, signs = primitive.atom or primitive, signs if c > 0 else OPPOSITE[signs]
+        if value.atoms and not self._learnt(key) <= signs:
+            self._known[key] = self._known.get(key, ANY) & signs
+            for ctx in self._dependants:
+                ctx._evident.clear()
+            self._dependants.clear()
         return value
 
     def reciprocal(self, value: Scalar) -> Scalar:
         """1/x, for x ≠ 0. Then no factor of x is zero."""
         self.require(value, NONZERO, "a divisor may be zero")
-        for f in factors(value)[1]:
-            self.learn(f, NONZERO)
+        self._learn_factors(value)
         return value**-1
 
+    def _learn_factors(self, nonzero: Scalar) -> None:
+        for f in factors(nonzero)[1]:
+            if 0 in self.evident(f):
+                self.learn(f, NONZERO)
+
     # Assumptions
+
+    def declare(self, symbol: Symbol) -> None:
+        if symbol in self.variables:
+            raise Unproved(f"{symbol.name} is declared twice")
+        self.variables |= {symbol}
 
     def assume(self, value: Scalar, signs: Signs) -> None:
         self._record(value, signs)
         self.refresh()
 
+    def assume_entries(self, matrix: Matrix, signs: Signs) -> None:
+        self.entrywise += ((matrix, signs),)
+        self._revise()
+
+    def rewrite(self, word: Word, value: Matrix) -> None:
+        self.rules[word] = value
+        self._revise()
+
+    def _revise(self) -> None:
+        self.memo, self.revision = Memo(), self.revision + 1
+
     def _record(self, value: Scalar, signs: Signs) -> None:
+        """An equation cx + d = 0 with c ≠ 0 is used from then on as x = -d/c."""
         signs &= self.evident(value)
         self.absurd |= not signs
         if not value.atoms or (value, signs) in self.assumed:
             return
-        self.assumed.append((self.learn(value, signs), signs))
-        self.memo.clear()
-        for f in factors(value)[1] if 0 not in signs else ():
-            self.learn(f, NONZERO)
-        atom = self.advisor.unknown(self, value) if signs == NIL else None
-        if atom is not None and self.sign(value.coefficient(atom)) <= NONZERO:
-            solution = self.equations[atom] = Scalar.of(atom) - value / value.coefficient(atom)
-            self.memo.clear()
+        self.assumed += ((self.learn(value, signs), signs),)
+        self._revise()
+        if 0 not in signs:
+            self._learn_factors(value)
+        atom = self.advisor.unknown(self.view, value) if signs == NIL else None
+        if atom is not None and self.sign(c := value.coefficient(atom)) <= NONZERO:
+            solution = self.equations[atom] = atom.scalar - value / c
+            self._revise()
             for other, old in list(self.equations.items()):
-                with suppress(Unproved):
-                    self.equations[other] = self.rebuild(old) if atom in old.inside - solution.inside else old
-
-    def rewrite(self, word: Word, value: Matrix) -> None:
-        self.rules[word] = value
-        self.memo.clear()
+                if atom in old.inside and atom not in solution.inside:
+                    with suppress(Unproved):
+                        self.equations[other] = self.rebuild(old)
 
     def refresh(self) -> None:
         """Restate each assumption in the normal form that the later ones give it."""
-        for value, signs in list(self.assumed):
-            with suppress(Unproved):
-                if (restated := self.rebuild(value)) != value:
-                    self._record(restated, signs)
+        for value, signs in self.assumed:
+            if len(value.inside) > len(value.atoms) or not value.inside.isdisjoint(self.equations):
+                with suppress(Unproved):
+                    if (restated := self.rebuild(value)) != value:
+                        self._record(restated, signs)
         for matrix in list(self.semidefinite) if self.rules else ():
             with suppress(Unproved):
-                self.semidefinite.add(self.rebuild(matrix))
+                self.semidefinite[self.rebuild(matrix)] = None
 
     def branches(self, question: Scalar) -> list[Context]:
         """Contexts that between them cover this one: one for each sign that the question can have."""
         cases = []
         for sign in sorted(self.sign(self.checked(question))):
-            case = Context(self.advisor, self)
+            case = Context(self.proof, self)
             if question:
                 case.assume(question, frozenset({sign}))
             cases.append(case)
@@ -186,101 +242,219 @@ class Context:
 
     # Bound variables
 
-    def binding(self, variable: Atom, *, finite: bool = False) -> Context:
+    def binding(self, symbol: Symbol, *, finite: bool = False) -> Context:
         """A context with one more variable. "Near enough" is uniform over finitely many values only."""
-        assert variable not in self.variables
-        inner = Context(self.advisor, self, variable)
+        inner = Context(self.proof, self, symbol)
         inner.moving = self.moving if finite else ()
         return inner
 
-    def over(self, entries: str, lower: Bound, upper: Bound, name: str = "") -> tuple[Context, Scalar]:
+    def over(self, entries: Entries, lower: Bound, upper: Bound, name: str = "") -> tuple[Context, Scalar]:
         """A new integer with lower ≤ i ≤ upper, or a new real with lower < t < upper."""
-        variable = Atom("variable", name or f"#{self.depth}", entries)
-        if (variable, lower, upper) not in self.memo:
-            whole = entries == "integer"
-            if whole and not all(bound is None or is_integer(bound) for bound in (lower, upper)):
+        variable = Variable(name or f"#{self.depth}", entries == "integer")
+        if (inner := self.memo.ranges.get((variable, lower, upper))) is None:
+            ends = [end for end in (lower, upper) if end is not None]
+            if variable.whole and not all(map(is_integer, ends)):
                 raise Unproved("the ends of a range must be whole numbers")
-            inner = self.binding(variable, finite=whole and lower is not None and upper is not None)
-            for bound, side in ((lower, -1), (upper, 1)):
-                if bound is not None:
-                    inner._record((bound - variable) * side, NONNEGATIVE if whole else POSITIVE)
-            self.memo[variable, lower, upper] = inner
-        return self.memo[variable, lower, upper], Scalar.of(variable)
+            inner = self.binding(variable, finite=variable.whole and len(ends) == 2)
+            if lower is not None:
+                inner._record(variable.scalar - lower, NONNEGATIVE if variable.whole else POSITIVE)
+            if upper is not None:
+                inner._record(upper - variable, NONNEGATIVE if variable.whole else POSITIVE)
+            self.memo.ranges[variable, lower, upper] = inner
+        return inner, variable.scalar
 
-    def near_zero(self, signs: Signs = ANY) -> tuple[Context, Atom]:
+    def near_zero(self, signs: Signs = ANY) -> tuple[Context, Variable]:
         """A new real h with these signs. What is shown there holds for every h near enough to 0."""
-        h = Atom("variable", f"#{self.depth}", "real")
+        h = Variable(f"#{self.depth}", False)
         inner = self.binding(h, finite=True)
         inner.moving += (h,)
-        inner._record(Scalar.of(h), signs)
+        inner._record(h.scalar, signs)
         return inner, h
 
     # Substitution
 
-    def atom(self, kind: str, *args: Any) -> Scalar:
-        atom = Atom(kind, *args)
-        return self.equations.get(atom, Scalar.of(atom))
+    def solved(self, atom: Atom) -> Scalar:
+        """The atom, or what an assumed equation gives for it."""
+        return self.equations.get(atom, atom.scalar)
 
-    def build(self, kind: str, *args: Any) -> Any:
-        return _BUILDERS[kind](self, *args)
+    def sized(self, size: Size) -> Size:
+        """The same size, once it is shown to be a whole number and at least 1."""
+        if size is not SINGLE and not self._is_defined(size):
+            if not is_integer(size.length):
+                raise Unproved("a size must be a whole number")
+            self.require(self.rebuild(size.length) - 1, NONNEGATIVE, "a size must be at least 1")
+            self._defined.add(size)
+        return size
 
-    def checked(self, value: Value) -> Value:
+    def checked(self, value: Checked) -> Checked:
         """The same value, once it is shown to be defined here."""
-        self.rebuild(value)
+        if not self._is_defined(value):
+            self.rebuild(Matrix.of(value))
+            self._defined.add(value)
         return value
+
+    def _is_defined(self, value: Term) -> bool:
+        return any(value in ctx._defined for ctx in self.lineage)
 
     def rebuild(self, value: Value, values: Values | None = None) -> Value:
         """Put values for atoms and normalise again, checking every side condition afresh."""
-        values = values or {}
-        if not value.variables <= self.variables | values.keys():
+        if not value.variables <= (self.variables | values.keys() if values else self.variables):
             raise Unproved("a variable is used outside its binder")
-        return self._rebuilt(value, values, {})  # type: ignore[no-any-return]
+        put = Substitution(self, values or {})
+        return put.scalar(value) if isinstance(value, Scalar) else put.matrix(value)
 
-    def _rebuilt(self, value: Any, values: Values, done: dict[Atom, Any]) -> Any:
-        if isinstance(value, Matrix):
-            words = (
-                self.build("word", *(self._rebuilt(x, values, done) for x in word))
-                * self._rebuilt(c, values, done)
-                if word
-                else Matrix(value.shape, {(): self._rebuilt(c, values, done)})
-                for word, c in value.terms.items()
-            )
-            return combine(value.shape, words)
-        if isinstance(value, Scalar):
-            new = {atom: Matrix.of(self._rebuilt(atom, values, done)).scalar for atom in value.atoms}
-            inverted = {a: self.reciprocal(new[a]) for a in {a for m in value.terms for a, k in m if k < 0}}
-            below = [self.reciprocal(self._rebuilt(f, values, done)) ** k for f, k in value.divisors.items()]
-            if all(result.atom == atom for atom, result in new.items()):
-                return value
-            top = total(
-                math.prod((new[a] ** k if k > 0 else inverted[a] ** -k for a, k in m), start=Scalar.of(c))
-                for m, c in value.terms.items()
-            )
-            return math.prod(below, start=top)
-        if isinstance(value, str) or value.kind == "size":
+
+class Substitution:
+    """Values for some atoms, which are put in all at once."""
+
+    def __init__(self, ctx: Context, values: Values) -> None:
+        self.ctx, self.values = ctx, values
+        self._done = dict(values)
+
+    def atom(self, atom: Atom) -> Scalar | Matrix:
+        if self.values and not atom.inside.isdisjoint(self.values):
+            if atom not in self._done:
+                self._done[atom] = self.ctx.proof.remake(self, atom)
+            return self._done[atom]
+        home = self.ctx.home(atom)
+        if (result := home.memo.atoms.get(atom)) is None:
+            result = home.memo.atoms[atom] = home.proof.remake(Substitution(home, {}), atom)
+        return result
+
+    def scalar(self, value: Scalar) -> Scalar:
+        if not value.atoms:
             return value
-        if value in values:
-            return values[value]
-        if value.inside.isdisjoint(values):
-            home = self.home(value)
-            if value not in home.memo:
-                home.memo[value] = home._made_again(value, {}, {})
-            return home.memo[value]
-        if value not in done:
-            done[value] = self._made_again(value, values, done)
-        return done[value]
+        if self.values and not value.inside.isdisjoint(self.values):
+            return self._scalar(value)
+        if (result := self.ctx.memo.scalars.get(value)) is None:
+            result = self.ctx.memo.scalars[value] = self._scalar(value)
+        return result
 
-    def _made_again(self, atom: Atom, values: Values, done: dict[Atom, Any]) -> Any:
-        if atom.kind in ("variable", "pi"):
-            return self.atom(atom.kind, *atom.args)
-        if atom.kind == "letter":
-            return self.build("word", Matrix.word(atom))
-        if atom.kind not in BINDERS:
-            return self.build(atom.kind, *(self._rebuilt(arg, values, done) for arg in atom.args))
-        variable, body, *ends = atom.args
-        outer = {key: value for key, value in values.items() if variable not in key.variables}
+    def _scalar(self, value: Scalar) -> Scalar:
+        found = [self.atom(atom) for atom in value.atoms]
+        new = {a: x if isinstance(x, Scalar) else x.scalar for a, x in zip(value.atoms, found, strict=True)}
+        negative = dict.fromkeys(atom for monomial in value.terms for atom, k in monomial if k < 0)
+        inverted = {atom: self.ctx.reciprocal(new[atom]) for atom in negative}
+        below = [self.ctx.reciprocal(self.scalar(f)) ** k for f, k in value.divisors.items()]
+        if all(result.atom is atom for atom, result in new.items()):
+            return value
+        top = total(
+            math.prod([new[a] ** k if k > 0 else inverted[a] ** -k for a, k in m], start=Scalar.of(c))
+            for m, c in value.terms.items()
+        )
+        return math.prod(below, start=top)
 
-        def term(inner: Context, index: Scalar) -> Matrix:
-            return Matrix(SCALAR, {(): inner.rebuild(body, {**outer, variable: index})})
+    def word(self, word: Word) -> Matrix:
+        if any(a.shape[1] is not b.shape[0] for a, b in pairwise(word)):
+            raise Unproved("the shapes do not fit")
+        return self.ctx.proof.multiply(self.ctx, *[Matrix.of(self.atom(letter)) for letter in word])
 
-        return self.build(atom.kind, term, *(self._rebuilt(end, values, done) for end in ends))
+    def matrix(self, value: Matrix) -> Matrix:
+        if value.shape == SCALAR:
+            return Matrix.of(self.scalar(value.scalar))
+        if self.values and not value.inside.isdisjoint(self.values):
+            return self._matrix(value)
+        if (result := self.ctx.memo.matrices.get(value)) is None:
+            result = self.ctx.memo.matrices[value] = self._matrix(value)
+        return result
+
+    def _matrix(self, value: Matrix) -> Matrix:
+        rows, _ = map(self.ctx.sized, value.shape)
+        parts = (
+            (self.word(word) if word else Matrix.identity(rows)) * self.scalar(c)
+            for word, c in value.terms.items()
+        )
+        return combine(value.shape, parts)
+
+    def summand(self, index: Variable, body: Scalar) -> Summand:
+        """The body of a binder, whose own index hides any other of that name."""
+        outer = {atom: value for atom, value in self.values.items() if index not in atom.variables}
+        return lambda inner, i: Matrix.of(inner.rebuild(body, {**outer, index: i}))
+
+
+class View:
+    """A context as a search has it: to read, to ask, and to hand to the checked rules of `rules`."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self.notes: object = None  # the search's own; the kernel never reads them
+
+    @property
+    def revision(self) -> int:
+        """How often the assumptions here have changed."""
+        return self._ctx.revision
+
+    @property
+    def lineage(self) -> list[View]:
+        """This place, then those around it."""
+        return [ctx.view for ctx in self._ctx.lineage]
+
+    @property
+    def bound(self) -> Symbol | None:
+        return self._ctx.bound
+
+    @property
+    def variables(self) -> frozenset[Symbol]:
+        return self._ctx.variables
+
+    @property
+    def moving(self) -> tuple[Variable, ...]:
+        return self._ctx.moving
+
+    @property
+    def assumed(self) -> tuple[tuple[Scalar, Signs], ...]:
+        return self._ctx.assumed
+
+    @property
+    def entrywise(self) -> tuple[tuple[Matrix, Signs], ...]:
+        return self._ctx.entrywise
+
+    @property
+    def semidefinite(self) -> Collection[Matrix]:
+        return self._ctx.semidefinite.keys()
+
+    @property
+    def equations(self) -> Mapping[Atom, Scalar]:
+        return MappingProxyType(self._ctx.equations)
+
+    @property
+    def rules(self) -> Mapping[Word, Matrix]:
+        return MappingProxyType(self._ctx.rules)
+
+    @property
+    def written(self) -> tuple[Written, ...]:
+        return tuple(self._ctx.written)
+
+    def home(self, value: Term) -> View:
+        return self._ctx.home(value).view
+
+    def evident(self, value: Scalar) -> Signs:
+        return self._ctx.evident(value)
+
+    def sign(self, value: Scalar) -> Signs:
+        return self._ctx.sign(value)
+
+    def holds(self, value: Scalar, signs: Signs) -> bool:
+        return self._ctx.holds(value, signs)
+
+    def require(self, value: Scalar, signs: Signs, reason: str) -> None:
+        self._ctx.require(value, signs, reason)
+
+    def refresh(self) -> None:
+        self._ctx.refresh()
+
+    def checked(self, value: Value) -> Value:
+        return self._ctx.checked(value)
+
+    def reciprocal(self, value: Scalar) -> Scalar:
+        return self._ctx.reciprocal(self.checked(value))
+
+    def rebuild(self, value: Value, values: Values | None = None) -> Value:
+        for new in (values or {}).values():
+            self.checked(Matrix.of(new))
+        return self._ctx.rebuild(value, values)
+
+    def over(self, entries: Entries, lower: Bound, upper: Bound) -> tuple[View, Scalar]:
+        lower, upper = (end and self.checked(end) for end in (lower, upper))
+        inner, variable = self._ctx.over(entries, lower, upper)
+        return inner.view, variable

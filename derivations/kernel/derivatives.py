@@ -4,14 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, total
-from derivations.kernel.context import Context
-from derivations.kernel.functions import PI, digamma, root
+from derivations.kernel.algebra import ONE, ZERO, Atom, Function, Scalar, total
+from derivations.kernel.atoms import Power, Sum, Variable
+from derivations.kernel.context import Context, Summand
+from derivations.kernel.errors import Unproved
+from derivations.kernel.functions import LAWS
 from derivations.kernel.inverses import inverse
-from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Word, combine, shape
-from derivations.kernel.words import count, multiply, trace, unit
+from derivations.kernel.matrices import (
+    SCALAR,
+    SINGLE,
+    Determinant,
+    Diagonal,
+    Dot,
+    Inverse,
+    Matrix,
+    Trace,
+    Transposed,
+    Vector,
+    Word,
+    combine,
+)
+from derivations.kernel.words import count, diagonal, multiply, trace, transpose, unit, vector
 
-Function = Callable[[Context, Matrix], Matrix]
+Map = Callable[[Context, Matrix], Matrix]
+_MAY_HAVE_A_KINK = "the expression may not be differentiable here"
 
 
 def differentiate(ctx: Context, value: Scalar, h: Atom) -> Scalar:
@@ -19,10 +35,10 @@ def differentiate(ctx: Context, value: Scalar, h: Atom) -> Scalar:
     if h not in value.variables:
         return ZERO
     parts = [-value * differentiate(ctx, f, h) * k / f for f, k in value.divisors.items()]
-    for atom in (atom for atom in Scalar(value.terms).atoms if h in atom.variables):
-        powers = {k for monomial in value.terms for a, k in monomial if a == atom}
+    for atom in (atom for atom in value.numerator.atoms if h in atom.variables):
+        powers = sorted({k for monomial in value.terms for a, k in monomial if a is atom})
         rate = _of_atom(ctx, atom, h).scalar
-        parts += [value.coefficient(atom, k) * Scalar.of(atom) ** (k - 1) * rate * k for k in powers]
+        parts += [value.coefficient(atom, k) * atom.scalar ** (k - 1) * rate * k for k in powers]
     return total(parts)
 
 
@@ -34,48 +50,47 @@ def _of_matrix(ctx: Context, matrix: Matrix, h: Atom) -> Matrix:
 
 
 def _of_word(ctx: Context, word: Word, h: Atom) -> Matrix:
+    """(AB)' = A'B + AB'."""
     letters = [Matrix.word(letter) for letter in word]
     varying = (k for k, letter in enumerate(word) if h in letter.variables)
     parts = (multiply(ctx, *letters[:k], _of_atom(ctx, word[k], h), *letters[k + 1 :]) for k in varying)
-    return combine((shape(word[0])[0], shape(word[-1])[1]), parts)
+    return combine((word[0].shape[0], word[-1].shape[1]), parts)
 
 
 def _of_atom(ctx: Context, atom: Atom, h: Atom) -> Matrix:
-    x = atom.args[0]
-    match atom.kind:
-        case "variable":
+    def termwise(index: Variable, body: Scalar) -> Summand:
+        return lambda inner, i: Matrix.of(differentiate(inner, inner.rebuild(body, {index: i}), h))
+
+    match atom:
+        case Variable():
             return Matrix.of(ONE)
-        case "exp":
-            return Matrix.of(differentiate(ctx, x, h) * atom)
-        case "log":
-            return Matrix.of(differentiate(ctx, x, h) / x)
-        case "gamma":
-            return Matrix.of(differentiate(ctx, x, h) * digamma(ctx, x) * atom)
-        case "erf":
-            return Matrix.of(differentiate(ctx, x, h) * exp(-x * x) * 2 / root(ctx, PI))
-        case "dot":
-            return _of_word(ctx, atom.args, h)
-        case "trace":
-            return Matrix.of(trace(ctx, _of_word(ctx, atom.args, h)))
-        case "T" | "diag":
-            return Matrix.of(
-                ctx.build(atom.kind, _of_matrix(ctx, Matrix.word(x) if atom.kind == "T" else x, h))
-            )
-        case "inv":
-            return multiply(ctx, Matrix.word(atom), _of_matrix(ctx, x, h), Matrix.word(atom)) * -1
-        case "det":
+        case Function(x):
+            if (outer := LAWS[type(atom)].derivative) is None:
+                raise Unproved(_MAY_HAVE_A_KINK, x)
+            return Matrix.of(differentiate(ctx, x, h) * outer(ctx, x))
+        case Power(base):
+            raise Unproved(_MAY_HAVE_A_KINK, base)
+        case Dot(word):
+            return _of_word(ctx, word, h)
+        case Trace(word):
+            return Matrix.of(trace(ctx, _of_word(ctx, word, h)))
+        case Transposed(letter):
+            return transpose(ctx, _of_word(ctx, (letter,), h))
+        case Diagonal(column):
+            return diagonal(ctx, _of_matrix(ctx, column, h))
+        case Inverse(a):  # -A⁻¹A'A⁻¹
+            return -multiply(ctx, Matrix.word(atom), _of_matrix(ctx, a, h), Matrix.word(atom))
+        case Determinant(a):  # tr(A⁻¹A') det A
             ctx.cited.add("jacobi-formula")
-            return Matrix.of(trace(ctx, inverse(ctx, x), _of_matrix(ctx, x, h)) * atom)
-        case "sum" | "vector" if not any(h in end.variables for end in atom.args[2:]):
-
-            def term(inner: Context, i: Scalar) -> Matrix:
-                return Matrix.of(differentiate(inner, inner.rebuild(atom.args[1], {x: i}), h))
-
-            return Matrix.of(ctx.build(atom.kind, term, *atom.args[2:]))
-    raise Unproved("the expression may not be differentiable here", x if isinstance(x, Scalar) else None)
+            return Matrix.of(trace(ctx, inverse(ctx, a), _of_matrix(ctx, a, h)) * atom)
+        case Sum(index, body, lower, upper) if h not in lower.variables | upper.variables:
+            return ctx.proof.summation(ctx, termwise(index, body), lower, upper)
+        case Vector(index, body, size):
+            return vector(ctx, termwise(index, body), size)
+    raise Unproved(_MAY_HAVE_A_KINK)
 
 
-def slope(ctx: Context, f: Function, point: Matrix, direction: Matrix) -> Matrix:
+def slope(ctx: Context, f: Map, point: Matrix, direction: Matrix) -> Matrix:
     """The derivative of f(point + h·direction) at h = 0. f must be smooth on both sides of 0."""
     near, h = ctx.near_zero()
     try:
@@ -87,7 +102,7 @@ def slope(ctx: Context, f: Function, point: Matrix, direction: Matrix) -> Matrix
     return ctx.rebuild(rate, {h: ZERO})
 
 
-def gradient(ctx: Context, f: Function, point: Matrix) -> Matrix:
+def gradient(ctx: Context, f: Map, point: Matrix) -> Matrix:
     """The partial derivatives: shaped like the point for a number f, the Jacobian for a column f."""
     rows, columns = point.shape
 
@@ -99,6 +114,6 @@ def gradient(ctx: Context, f: Function, point: Matrix) -> Matrix:
                 raise Unproved("this derivative is not a matrix")
             return multiply(inner, rate, cell if rate.shape == SCALAR else cell.flipped)
 
-        return Matrix.of(outer.build("sum", by_column, ONE, count(outer, columns)))
+        return ctx.proof.summation(outer, by_column, ONE, count(outer, columns))
 
-    return Matrix.of(ctx.build("sum", by_row, ONE, count(ctx, rows)))
+    return ctx.proof.summation(ctx, by_row, ONE, count(ctx, rows))

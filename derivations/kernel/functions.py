@@ -3,38 +3,41 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from derivations.kernel.algebra import (
+    HALF,
     ONE,
     ZERO,
     Atom,
+    Exp,
+    Function,
+    Log,
     Scalar,
-    Unproved,
     exp,
     factors,
     is_integer,
     is_long_power,
     total,
 )
-from derivations.kernel.context import (
+from derivations.kernel.atoms import PI, Above, Abs, Digamma, Erf, Gamma, Parity, Power, Root, Zero
+from derivations.kernel.context import Context
+from derivations.kernel.errors import Unproved
+from derivations.kernel.polynomials import magnitude
+from derivations.kernel.signs import (
+    ANY,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    Context,
+    RELATIONS,
     Signs,
-    builds,
 )
 
-PI = Scalar.of(Atom("pi"))
-HALF = Scalar.of(Fraction(1, 2))
-builds("exp")(lambda ctx, x: exp(x))
 
-
-@builds("log")
 def log(ctx: Context, x: Scalar) -> Scalar:
     """log(c ∏ f^k) = log|c| + Σ k log|f| where the product is positive, and log exp y = y."""
     ctx.require(x, POSITIVE, "the argument of a logarithm must be positive")
@@ -42,10 +45,10 @@ def log(ctx: Context, x: Scalar) -> Scalar:
     c, powers = factors(x)
     parts = [_log_whole(abs(c.numerator)) - _log_whole(c.denominator)]
     for f, k in powers.items():
-        is_exp = f.atom is not None and f.atom.kind == "exp"
-        parts.append(
-            (f.atoms[0].args[0] if is_exp else ctx.atom("log", _magnitude(ctx, f, thorough=True))) * k
-        )
+        if isinstance(f.atom, Exp):
+            parts.append(f.atom.argument * k)
+        else:
+            parts.append(ctx.solved(Log(_unsigned(ctx, f, thorough=True))) * k)
     return total(parts)
 
 
@@ -55,41 +58,38 @@ def _log_whole(n: int) -> Scalar:
         while n % prime == 0:
             n //= prime
             parts.append(prime)
-    return total(Scalar.of(Atom("log", Scalar.of(part))) for part in (*parts, n) if part > 1)
+    return total(Log(Scalar.of(part)).scalar for part in (*parts, n) if part > 1)
 
 
-def _magnitude(ctx: Context, f: Scalar, thorough: bool = False) -> Scalar:
+def _unsigned(ctx: Context, f: Scalar, thorough: bool = False) -> Scalar:
     signs = ctx.sign(f)
     if thorough and not signs <= NONPOSITIVE and ctx.holds(f, POSITIVE):
         return f
-    return f if signs <= NONNEGATIVE else -f if signs <= NONPOSITIVE else Scalar.of(Atom("abs", f))
+    return f if signs <= NONNEGATIVE else -f if signs <= NONPOSITIVE else Abs(f).scalar
 
 
-@builds("abs")
 def absolute(ctx: Context, x: Scalar) -> Scalar:
     """|x| = ±x where the sign is known, and |fg| = |f||g|."""
-    if _magnitude(ctx, x) in (x, -x):
-        return _magnitude(ctx, x)
+    if (signs := ctx.sign(x)) <= NONNEGATIVE or signs <= NONPOSITIVE:
+        return _unsigned(ctx, x)
     c, powers = factors(x)
-    return math.prod((_magnitude(ctx, f) ** k for f, k in powers.items()), start=Scalar.of(abs(c)))
+    return math.prod((_unsigned(ctx, f) ** k for f, k in powers.items()), start=Scalar.of(magnitude(c)))
 
 
-@builds("root")
 def root(ctx: Context, x: Scalar) -> Scalar:
     """√(c ∏ f^k) = √|c| ∏ √|f|^k where the product is not negative."""
     ctx.require(x, NONNEGATIVE, "the argument of a square root must not be negative")
     if not x or ctx.sign(x) <= POSITIVE:
         return exp(log(ctx, x) * HALF) if x else ZERO
     c, powers = factors(x)
-    result = root(ctx, Scalar.of(abs(c)))
+    result = root(ctx, Scalar.of(magnitude(c)))
     for f, k in powers.items():
-        size = _magnitude(ctx, f)
-        single = root(ctx, size) if k % 2 and ctx.sign(f) <= NONZERO else Scalar.of(Atom("root", size))
+        size = _unsigned(ctx, f)
+        single = root(ctx, size) if k % 2 and ctx.sign(f) <= NONZERO else Root(size).scalar
         result = result * size ** (k // 2) * single ** (k % 2)
     return result
 
 
-@builds("power")
 def power(ctx: Context, base: Scalar, exponent: Scalar) -> Scalar:
     """b^e = exp(e log b) for b > 0. A negative b needs a whole e; b = 0 needs e ≥ 0, and 0^0 = 1."""
     k = exponent.number
@@ -105,16 +105,15 @@ def power(ctx: Context, base: Scalar, exponent: Scalar) -> Scalar:
         raise Unproved("zero has no negative powers", base)
     if k is not None and k.denominator == 2:
         return root(ctx, base) ** k.numerator
-    return ctx.atom("power", base, exponent) if base else indicator(ctx, exponent, NIL)
+    return ctx.solved(Power(base, exponent)) if base else indicator(ctx, exponent, NIL)
 
 
-@builds("parity")
 def parity(ctx: Context, k: Scalar) -> Scalar:
     """(-1)^k for a whole number k: only the terms with odd coefficients count."""
     if not is_integer(k):
         raise Unproved("a negative number has only whole powers")
     odd = (monomial for monomial, c in k.terms.items() if c % 2)
-    return math.prod((Scalar.of(Atom("parity", Scalar({m: 1})) if m else -1) for m in odd), start=ONE)
+    return math.prod((Parity(Scalar({m: 1})).scalar if m else -ONE for m in odd), start=ONE)
 
 
 def indicator(ctx: Context, x: Scalar, signs: Signs) -> Scalar:
@@ -124,21 +123,17 @@ def indicator(ctx: Context, x: Scalar, signs: Signs) -> Scalar:
         return ONE if possible <= signs else ZERO
     c, f = x.primitive
     flip = 1 if c > 0 else -1
-    zero = Scalar.of(Atom("zero", f)) if 0 in possible else ZERO
-    above = ZERO if flip not in possible else Scalar.of(Atom("above", f)) if -flip in possible else ONE - zero
+    zero = Zero(f).scalar if 0 in possible else ZERO
+    above = ZERO if flip not in possible else Above(f).scalar if -flip in possible else ONE - zero
     return total(
         part for sign, part in ((flip, above), (0, zero), (-flip, ONE - above - zero)) if sign in signs
     )
 
 
-builds("above")(lambda ctx, x: indicator(ctx, x, POSITIVE))
-builds("zero")(lambda ctx, x: indicator(ctx, x, NIL))
-
-
 def _shifted(ctx: Context, x: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
     """A positive y = x - k with its constant term near 0, and the arguments passed on the way."""
     ctx.require(x, POSITIVE, "the kernel knows Γ at positive arguments only")
-    if abs(x.offset) > (5000 if x.number else 64):
+    if magnitude(x.offset) > (5000 if x.number else 64):
         return x, []
     passed = []
     while x.offset < 0:
@@ -147,24 +142,24 @@ def _shifted(ctx: Context, x: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]
     while x.offset >= 1 and ctx.sign(x - 1) <= POSITIVE:
         x = x - 1
         passed.append((x, 1))
-    ctx.cited.update(["gamma-recurrence"] if passed else [])
+    if passed:
+        ctx.cited.add("gamma-recurrence")
     return x, passed
 
 
-@builds("gamma")
 def gamma(ctx: Context, x: Scalar) -> Scalar:
     """Γ(x + 1) = xΓ(x) for x > 0, Γ(1) = 1 and Γ(½) = √π."""
     x, passed = _shifted(ctx, x)
-    ctx.cited.update(["gaussian-integral"] if x == HALF else [])
-    first = ONE if x == ONE else root(ctx, PI) if x == HALF else ctx.atom("gamma", x)
+    if x == HALF:
+        ctx.cited.add("gaussian-integral")
+    first = ONE if x == ONE else root(ctx, PI) if x == HALF else ctx.solved(Gamma(x))
     return math.prod((y**k for y, k in passed), start=first)
 
 
-@builds("digamma")
 def digamma(ctx: Context, x: Scalar) -> Scalar:
     """ψ(x + 1) = ψ(x) + 1/x for x > 0."""
     x, passed = _shifted(ctx, x)
-    return total([ctx.atom("digamma", x), *(y**-1 * k for y, k in passed)])
+    return total([ctx.solved(Digamma(x)), *(y**-1 * k for y, k in passed)])
 
 
 def beta(ctx: Context, a: Scalar, b: Scalar) -> Scalar:
@@ -180,9 +175,84 @@ def binomial(ctx: Context, n: Scalar, k: Scalar) -> Scalar:
     return top / (gamma(ctx, k + 1) * gamma(ctx, n - k + 1))
 
 
-@builds("erf")
 def erf(ctx: Context, x: Scalar) -> Scalar:
     """erf is odd, and has the sign of its argument."""
     if not x or x.primitive[0] < 0:
         return -erf(ctx, -x) if x else ZERO
-    return ctx.learn(ctx.atom("erf", x), ctx.sign(x))
+    return ctx.learn(ctx.solved(Erf(x)), ctx.sign(x))
+
+
+Rule = Callable[[Context, Scalar], Scalar]
+
+
+@dataclass(frozen=True)
+class Laws:
+    """All that the kernel knows of one function.
+
+    `value` checks the domain and gives the normal form. Without a `derivative`, it may have a kink.
+    """
+
+    name: str  # in the notation, if it has one
+    value: Rule
+    derivative: Rule | None = None
+    signs: Signs = ANY
+    continuous: bool = True
+
+
+LAWS: Mapping[type[Function], Laws] = {
+    Exp: Laws("exp", lambda ctx, x: exp(x), derivative=lambda ctx, x: exp(x), signs=POSITIVE),
+    Log: Laws("log", log, derivative=lambda ctx, x: x**-1),
+    Abs: Laws("abs", absolute, signs=NONNEGATIVE),
+    Root: Laws("sqrt", root, signs=NONNEGATIVE),
+    Gamma: Laws("Gamma", gamma, derivative=lambda ctx, x: digamma(ctx, x) * Gamma(x), signs=POSITIVE),
+    Digamma: Laws("digamma", digamma),
+    Erf: Laws("erf", erf, derivative=lambda ctx, x: exp(-x * x) * 2 / root(ctx, PI)),
+    Parity: Laws("", parity, signs=NONZERO, continuous=False),
+    Above: Laws("", lambda ctx, x: indicator(ctx, x, POSITIVE), signs=NONNEGATIVE, continuous=False),
+    Zero: Laws("", lambda ctx, x: indicator(ctx, x, NIL), signs=NONNEGATIVE, continuous=False),
+}
+_BY_NAME = {laws.name: laws for laws in LAWS.values()}
+
+
+def atom_sign(ctx: Context, atom: Atom) -> Signs:
+    """The signs that an atom has by its form. |f| and √f are positive where f ≠ 0."""
+    if not isinstance(atom, Function):
+        return POSITIVE if atom is PI.atom else ANY
+    if isinstance(atom, Abs | Root) and 0 not in ctx.evident(atom.argument):
+        return POSITIVE
+    return LAWS[type(atom)].signs
+
+
+def may_jump(atom: Atom) -> bool:
+    """Whether the atom can fail to be continuous where it is defined, as 0^e does at e = 0."""
+    return isinstance(atom, Power) or (isinstance(atom, Function) and not LAWS[type(atom)].continuous)
+
+
+def applied(ctx: Context, name: str, arguments: Sequence[Scalar]) -> Scalar:
+    """A function of the notation, by its laws or its definition. A condition is 1 where it holds, else 0."""
+    match name, arguments:
+        case _, [x] if name in _BY_NAME:
+            return _BY_NAME[name].value(ctx, x)
+        case _, [x, y] if name in RELATIONS:
+            return indicator(ctx, x - y, RELATIONS[name])
+        case "pi", []:
+            return PI
+        case "sign", [x]:
+            return indicator(ctx, x, POSITIVE) - indicator(ctx, x, NEGATIVE)
+        case "max", [x, y]:
+            return (x + y + absolute(ctx, x - y)) * HALF
+        case "min", [x, y]:
+            return (x + y - absolute(ctx, x - y)) * HALF
+        case "factorial", [x]:
+            return gamma(ctx, x + 1)
+        case "Beta", [a, b]:
+            return beta(ctx, a, b)
+        case "binomial", [n, k]:
+            return binomial(ctx, n, k)
+        case "True", []:
+            return ONE
+        case "and", [x, y]:
+            return x * y
+        case "or", [x, y]:
+            return x + y - x * y
+    raise Unproved("the kernel has no rule for part of this line")

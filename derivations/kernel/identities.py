@@ -1,24 +1,19 @@
-"""The rules by which a search may add an equation that is always true to what a context knows."""
+"""The rules by which a search may add an equation that is always true to what a context knows.
+
+Each checks that what it is given is defined.
+"""
 
 from __future__ import annotations
 
-from derivations.kernel.algebra import ONE, Atom, Scalar, Unproved
-from derivations.kernel.context import NIL, NONNEGATIVE, Context
-from derivations.kernel.inverses import determinant, inverse
-from derivations.kernel.matrices import SCALAR, Matrix, Word, shape
+from derivations.kernel.algebra import ONE, Atom, Scalar
+from derivations.kernel.atoms import Sum
+from derivations.kernel.context import Context
+from derivations.kernel.errors import Unproved
+from derivations.kernel.inverses import determinant, inverse, is_zero
+from derivations.kernel.matrices import SCALAR, Matrix, Word
+from derivations.kernel.signs import NIL, NONNEGATIVE
 from derivations.kernel.sums import as_term, summation
-from derivations.kernel.words import (
-    count,
-    entry,
-    equate,
-    is_zero,
-    multiply,
-    spell,
-    splice,
-    trace,
-    transpose,
-    unit,
-)
+from derivations.kernel.words import count, entry, equate, multiply, spell, splice, trace, transpose, unit
 
 
 def inverts(ctx: Context, matrix: Matrix) -> None:
@@ -42,8 +37,8 @@ def inverse_is(ctx: Context, matrix: Matrix, candidate: Matrix) -> None:
 
 def associates(ctx: Context, word: Word, start: int, end: int) -> None:
     """A product is the same whichever part of it is worked out first."""
-    if any(shape(a)[1] != shape(b)[0] for a, b in zip(word, word[1:], strict=False)) or not 0 <= start < end:
-        raise Unproved("the shapes do not fit")
+    if not 0 <= start < end <= len(word):
+        raise Unproved("the word has no such part")
     outer, part = ctx.checked(Matrix.word(*word)).shape, word[start:end]
     value = ctx.rules[part] if part in ctx.rules else multiply(ctx, Matrix.word(*part))
     equate(ctx, spell(ctx, word, outer) - splice(ctx, word, start, end, value, outer))
@@ -90,31 +85,33 @@ def by_entries(ctx: Context, a: Matrix, b: Matrix) -> None:
 
 
 def interchange(
-    ctx: Context, double: Atom, inside: Atom, ranges: tuple[Scalar, Scalar, Scalar, Scalar]
+    ctx: Context, double: Sum, inside: Sum, ranges: tuple[Scalar, Scalar, Scalar, Scalar]
 ) -> None:
     """Σᵢ c(i) Σⱼ f(i, j) = Σⱼ Σᵢ c(i) f(i, j), when both run over the same pairs.
 
     `ranges` has the ends of j, then those of i, which may depend on the variable of the inner sum.
     """
-    (i, body, *i_ends), (j, term, *j_ends) = ctx.checked(Scalar.of(double)).atoms[0].args, inside.args
-    weight = body.coefficient(inside)
-    if (double.kind, inside.kind) != ("sum", "sum") or weight * inside != body or j in weight.variables:
+    i, j, term = double.index, inside.index, inside.body
+    weight = double.body.coefficient(inside)
+    ctx.checked(double.scalar)
+    if weight * inside != double.body or j in weight.variables:
         raise Unproved("this is not a double sum")
-    old, new = ((i, *i_ends), (j, *j_ends)), ((j, *ranges[:2]), (i, *ranges[2:]))
+    if i is j or not ctx.variables.isdisjoint((i, j)):
+        raise Unproved("an index of the double sum hides another variable")
+    old = ((i, double.lower, double.upper), (j, inside.lower, inside.upper))
+    new = ((j, *ranges[:2]), (i, *ranges[2:]))
     for loops, others in ((old, new), (new, old)):
         at, values = ctx, dict[Atom, Scalar]()
-        for variable, *ends in loops:
-            at, values[variable] = at.over(
-                "integer", at.rebuild(ends[0], values), at.rebuild(ends[1], values)
-            )
+        for variable, lower, upper in loops:
+            at, values[variable] = at.over("integer", at.rebuild(lower, values), at.rebuild(upper, values))
         for variable, lower, upper in others:
-            for gap in (Scalar.of(variable) - lower, upper - variable):
+            for gap in (variable.scalar - lower, upper - variable):
                 at.require(at.rebuild(gap, values), NONNEGATIVE, "the two sums run over different pairs")
 
     def swapped(outer: Context, k: Scalar) -> Matrix:
         def cell(at: Context, index: Scalar) -> Matrix:
             return Matrix.of(at.rebuild(weight * term, {i: index, j: k}))
 
-        return summation(outer, cell, *(as_term(end, Scalar.of(j))(outer, k).scalar for end in ranges[2:]))
+        return summation(outer, cell, *(as_term(end, j.scalar)(outer, k).scalar for end in ranges[2:]))
 
-    ctx.assume(Scalar.of(double) - summation(ctx, swapped, *ranges[:2]).scalar, NIL)
+    ctx.assume(double.scalar - summation(ctx, swapped, *ranges[:2]).scalar, NIL)

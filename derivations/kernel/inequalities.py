@@ -1,26 +1,22 @@
-"""The rules by which a search may establish a sign. Each returns the value whose sign it learnt."""
+"""The rules by which a search may establish a sign. Each returns the value whose sign it learnt.
+
+Each checks that what it is given is defined.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
 
-from derivations.kernel.algebra import ONE, Atom, Scalar, Unproved, is_integer, total
-from derivations.kernel.context import (
-    ANY,
-    NIL,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    Context,
-    Signs,
-    product_sign,
-    sum_sign,
-)
-from derivations.kernel.functions import PI, log
+from derivations.kernel.algebra import ONE, Atom, Scalar, is_integer, total
+from derivations.kernel.atoms import PI, Erf
+from derivations.kernel.context import Context, View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.functions import log
 from derivations.kernel.inverses import determinant, is_semidefinite
 from derivations.kernel.limits import at_zero, leading
 from derivations.kernel.matrices import SCALAR, Matrix, combine
+from derivations.kernel.signs import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, Signs, product_sign, sum_sign
 from derivations.kernel.sums import as_term, summation
 from derivations.kernel.words import entry, multiply, transpose
 
@@ -64,7 +60,7 @@ def constant_bounds(ctx: Context, value: Scalar) -> list[Scalar]:
     """3.14159 < π < 3.1416, and -1 < erf < 1."""
     if value == PI:
         return [ctx.learn(PI * 100_000 - 314_159, POSITIVE), ctx.learn(-PI * 10_000 + 31_416, POSITIVE)]
-    is_erf = value.atom is not None and value.atom.kind == "erf"
+    is_erf = isinstance(value.atom, Erf)
     return [ctx.learn(ONE + ctx.checked(value) * side, POSITIVE) for side in (1, -1) if is_erf]
 
 
@@ -91,11 +87,11 @@ def step_by_step(ctx: Context, value: Scalar, n: Atom, first: Scalar, wanted: Si
     return ctx.learn(value, wanted if proved and wanted in (NIL, NONNEGATIVE, POSITIVE) else ANY)
 
 
-def by_cases(ctx: Context, value: Scalar, question: Scalar, work: Callable[[Context], object]) -> Scalar:
+def by_cases(ctx: Context, value: Scalar, question: Scalar, work: Callable[[View], object]) -> Scalar:
     """The signs of a value are those that it has in some case. `work` may call rules in each."""
     signs: Signs = frozenset()
     for case in ctx.branches(question):
-        work(case)
+        work(case.view)
         signs |= case.evident(restated(case, ctx.checked(value)))
     return ctx.learn(value, signs)
 
@@ -105,7 +101,7 @@ def eventually(ctx: Context, value: Scalar) -> Scalar:
     h = next((h for h in reversed(ctx.moving) if h in ctx.checked(value).variables), None)
     if h is None:
         return value
-    c = leading(ctx, value, h)[0] if ctx.evident(Scalar.of(h)) <= POSITIVE else at_zero(ctx, value, h)
+    c = leading(ctx, value, h)[0] if ctx.evident(h.scalar) <= POSITIVE else at_zero(ctx, value, h)
     return ctx.learn(value, ANY if 0 in ctx.sign(c) else ctx.sign(c))
 
 
@@ -123,7 +119,8 @@ def squares(ctx: Context, terms: Sequence[tuple[Scalar, Matrix, Matrix]]) -> Mat
             gram = multiply(ctx, transpose(ctx, b), b)
             definite = all(ctx.sign(determinant(ctx, side)) <= NONZERO for side in (gram, p))
     result = combine(parts[0].shape, parts)
-    ctx.semidefinite.add(result)
-    ctx.cited.update([] if result.shape == SCALAR else ["positive-definite"])
+    ctx.semidefinite[result] = None
+    if result.shape != SCALAR:
+        ctx.cited.add("positive-definite")
     ctx.learn(determinant(ctx, result), POSITIVE if definite else NONNEGATIVE)
     return result

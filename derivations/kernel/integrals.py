@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from derivations.kernel.advice import Bound, Change, Cut, Parts, Primitive, Standard
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, total
-from derivations.kernel.context import NEGATIVE, NIL, NONNEGATIVE, POSITIVE, Context
-from derivations.kernel.derivatives import Function, differentiate, slope
-from derivations.kernel.functions import HALF, PI, gamma, power, root
+from derivations.kernel.algebra import HALF, ONE, ZERO, Scalar, exp, total
+from derivations.kernel.atoms import PI, Symbol, Variable
+from derivations.kernel.context import Context, Summand
+from derivations.kernel.derivatives import Map, differentiate, slope
+from derivations.kernel.errors import Unproved
+from derivations.kernel.functions import gamma, power, root
 from derivations.kernel.inverses import determinant, inverse, is_semidefinite
 from derivations.kernel.limits import approach, leading, limit, trend
-from derivations.kernel.matrices import SINGLE, Matrix
+from derivations.kernel.matrices import SINGLE, Matrix, Named, Size, as_value
+from derivations.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
 from derivations.kernel.standard import cite
 from derivations.kernel.sums import as_term, product, summation, through_sum
-from derivations.kernel.words import Term, count, entry, multiply, ones, unit
+from derivations.kernel.words import count, entry, multiply, ones, unit
 
 
-def integral(ctx: Context, integrand: Term, lower: Bound, upper: Bound) -> Scalar:
+def integral(ctx: Context, integrand: Summand, lower: Bound, upper: Bound) -> Scalar:
     """The integral over an open interval; it changes sign when the ends are swapped."""
     if lower is not None and upper is not None:
         if ctx.sign(upper - lower) <= NEGATIVE:
@@ -28,11 +31,11 @@ def integral(ctx: Context, integrand: Term, lower: Bound, upper: Bound) -> Scala
     try:
         f = integrand(inner, t).scalar
     except Unproved as failure:  # a branch of a piecewise form may be defined on its own part alone
-        if (seam := ctx.advisor.seam(inner, failure)) is None:
+        if (seam := ctx.advisor.seam(inner.view, failure)) is None:
             raise
         integrand(ctx, ctx.checked(seam))
         return _in_two(ctx, integrand, lower, seam, upper)
-    match ctx.advisor.integral_move(ctx, f, lower, upper) if f else Parts(()):
+    match ctx.advisor.integral_move(ctx.view, f, lower, upper) if f else Parts(()):
         case Parts(summands):
             inner.require(total(map(inner.checked, summands)) - f, NIL, "the parts do not add up")
             return total(integral(ctx, as_term(part, t), lower, upper) for part in summands)
@@ -52,13 +55,13 @@ def integral(ctx: Context, integrand: Term, lower: Bound, upper: Bound) -> Scala
     return through_sum(ctx, f, t, lambda at, g: Matrix.of(integral(at, g, lower, upper))).scalar
 
 
-def _in_two(ctx: Context, f: Term, lower: Bound, point: Scalar, upper: Bound) -> Scalar:
+def _in_two(ctx: Context, f: Summand, lower: Bound, point: Scalar, upper: Bound) -> Scalar:
     for gap in (ONE if lower is None else point - lower, ONE if upper is None else upper - point):
         ctx.require(gap, POSITIVE, "a kink may lie outside the interval")
     return integral(ctx, f, lower, point) + integral(ctx, f, point, upper)
 
 
-def _substituted(ctx: Context, f: Term, lower: Bound, upper: Bound, move: Change) -> Scalar:
+def _substituted(ctx: Context, f: Summand, lower: Bound, upper: Bound, move: Change) -> Scalar:
     """∫ f(t) dt = ∫ f(g(u)) |g'(u)| du, for a smooth, strictly monotone g onto the interval."""
     start, stop = (None if end is None else ctx.checked(end) for end in (move.lower, move.upper))
     ctx.require(ONE if start is None or stop is None else stop - start, POSITIVE, "the new interval is empty")
@@ -80,31 +83,29 @@ def _substituted(ctx: Context, f: Term, lower: Bound, upper: Bound, move: Change
     return integral(ctx, as_term(new, u), start, stop)
 
 
-def anywhere(ctx: Context, size: Atom) -> tuple[Context, Atom, Matrix]:
+def _anywhere(ctx: Context, size: Size) -> tuple[Context, Symbol, Matrix]:
     """A new column, or number, of which nothing is known."""
     name = f"#{ctx.depth}"
-    atom = (
-        Atom("variable", name, "real") if size == SINGLE else Atom("letter", name, "real", "", size, SINGLE)
-    )
-    return ctx.binding(atom), atom, Matrix.of(Scalar.of(atom)) if size == SINGLE else Matrix.word(atom)
+    symbol = Variable(name, False) if size == SINGLE else Named(name, False, False, size, SINGLE)
+    return ctx.binding(symbol), symbol, as_value(symbol)
 
 
-def expectation(ctx: Context, f: Function, mean: Matrix, variance: Matrix) -> Matrix:
+def expectation(ctx: Context, f: Map, mean: Matrix, variance: Matrix) -> Matrix:
     """E f(y) = f(m) + ½ Σᵢⱼ Cᵢⱼ ∂ᵢ∂ⱼf, for y of mean m and covariance C, and f of degree at most 2."""
     size = variance.size
     if mean.shape != (size, SINGLE) or not is_semidefinite(ctx, variance):
         raise Unproved(
             "a covariance must be positive semidefinite", variance.scalar if size == SINGLE else None
         )
-    inner, atom, y = anywhere(ctx, size)
+    inner, atom, y = _anywhere(ctx, size)
     value = f(inner, y)
 
-    def along(*directions: Matrix) -> Function:
+    def along(*directions: Matrix) -> Map:
         if not directions:
             return lambda at, x: at.rebuild(value, {atom: x})
         return lambda at, x: slope(at, along(*directions[1:]), x, directions[0])
 
-    other, _, u = anywhere(inner, size)
+    other, _, u = _anywhere(inner, size)
     if along(u, u, u)(other, y):
         raise Unproved("Expect needs a polynomial of degree at most 2")
 
@@ -115,9 +116,9 @@ def expectation(ctx: Context, f: Function, mean: Matrix, variance: Matrix) -> Ma
     return along()(ctx, mean) + summation(ctx, curvature, ONE, count(ctx, size)) * HALF
 
 
-def space_integral(ctx: Context, f: Function, size: Atom) -> Matrix:
+def space_integral(ctx: Context, f: Map, size: Size) -> Matrix:
     """∫ p(w) exp(-wᵀAw/2 + bᵀw) dw = √((2π)^d/det A) exp(bᵀA⁻¹b/2) E p, at mean A⁻¹b, covariance A⁻¹."""
-    inner, atom, w = anywhere(ctx, size)
+    inner, atom, w = _anywhere(ctx, size)
     left = f(inner, w)
 
     def gaussian(part: Matrix, precision: Matrix, b: Matrix) -> Matrix:
@@ -131,7 +132,7 @@ def space_integral(ctx: Context, f: Function, size: Atom) -> Matrix:
         return moments * (scale * exp(multiply(ctx, b.flipped, mean).scalar * HALF))
 
     result = Matrix(left.shape, {})
-    for part, precision, b in ctx.advisor.gaussians(inner, left, w):
+    for part, precision, b in ctx.advisor.gaussians(inner.view, left, w):
         left, result = left - inner.checked(part), result + gaussian(part, precision, b)
     if left:
         raise Unproved("the integrand is not a polynomial times a Gaussian")
@@ -139,10 +140,10 @@ def space_integral(ctx: Context, f: Function, size: Atom) -> Matrix:
     return result
 
 
-def simplex_integral(ctx: Context, f: Function, size: Atom) -> Matrix:
+def simplex_integral(ctx: Context, f: Map, size: Size) -> Matrix:
     """∫ ∏ tⱼ^(αⱼ - 1) dt = ∏ Γ(αⱼ) / Γ(Σ αⱼ) over positive t with Σ tⱼ = 1, where every αⱼ > 0."""
-    inner, _, t = anywhere(ctx, size)
-    inner.entrywise.append((t, POSITIVE))
+    inner, _, t = _anywhere(ctx, size)
+    inner.assume_entries(t, POSITIVE)
     left, result, length = f(inner, t).scalar, ZERO, count(ctx, size)
 
     def dirichlet(alpha: Matrix) -> tuple[Scalar, Scalar]:
@@ -152,7 +153,7 @@ def simplex_integral(ctx: Context, f: Function, size: Atom) -> Matrix:
         top = product(ctx, lambda c, j: Matrix.of(gamma(c, entry(c, alpha, j))), ONE, length)
         return kernel, top / gamma(ctx, multiply(ctx, ones(ctx, size).flipped, alpha).scalar)
 
-    for c, alpha in ctx.advisor.dirichlets(inner, left, t):
+    for c, alpha in ctx.advisor.dirichlets(inner.view, left, t):
         kernel, value = dirichlet(ctx.checked(alpha))
         left, result = left - kernel * ctx.checked(c), result + value * c
     inner.require(left, NIL, "the integrand is not a product of powers")

@@ -9,11 +9,15 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, factors, separate, total
-from derivations.kernel.context import NONZERO, POSITIVE, Context, Value
-from derivations.kernel.derivatives import Function, differentiate, gradient
+from derivations.kernel.algebra import ONE, ZERO, Atom, Exp, Log, Scalar, exp, factors, separate, total
+from derivations.kernel.atoms import Erf, Variable
+from derivations.kernel.context import Context, Summand, Value
+from derivations.kernel.derivatives import Map, differentiate, gradient
+from derivations.kernel.errors import Unproved
+from derivations.kernel.functions import erf, log, may_jump
+from derivations.kernel.inverses import is_zero
 from derivations.kernel.matrices import SCALAR, Matrix, combine
-from derivations.kernel.words import Term, is_zero
+from derivations.kernel.signs import NONZERO, POSITIVE
 
 MOST_TERMS = 6  # of a Taylor series, or of an exponent's growing part
 Leading = tuple[Scalar, Scalar]
@@ -21,28 +25,22 @@ Leading = tuple[Scalar, Scalar]
 
 def at_zero(ctx: Context, value: Value, h: Atom) -> Value:
     """The value at h = 0, which is its limit: every atom but a jump is continuous where it is defined."""
-    if any(
-        atom.kind in ("above", "zero", "power", "parity") and h in atom.variables for atom in value.inside
-    ):
+    if any(h in atom.variables and may_jump(atom) for atom in value.inside):
         raise Unproved("the expression may jump")
     return ctx.rebuild(value, {h: ZERO})
 
 
-def _log(x: Scalar) -> Scalar:
-    return Scalar.of(Atom("log", x))
-
-
-def _dominant(growth: Scalar, h: Atom) -> tuple[Scalar, Scalar]:
+def _dominant(growth: Scalar, h: Variable) -> tuple[Scalar, Scalar]:
     """(c, s) where cs is the largest term of a growth, and s tends to +∞."""
-    parts, x = separate(growth, h), Scalar.of(h)
-    scales = [*(x**-k for k in range(MOST_TERMS, 0, -1)), _log(x), _log(-_log(x))]
+    parts, x = separate(growth, h), h.scalar
+    scales = [*(x**-k for k in range(MOST_TERMS, 0, -1)), Log(x).scalar, Log(-Log(x).scalar).scalar]
     if not parts.keys() <= set(scales):
         raise Unproved("the kernel cannot compare these rates of growth")
     scale = next(scale for scale in scales if scale in parts)
-    return (-parts[scale], -scale) if scale == _log(x) else (parts[scale], scale)
+    return (-parts[scale], -scale) if scale == Log(x).scalar else (parts[scale], scale)
 
 
-def trend(ctx: Context, growth: Scalar, h: Atom) -> int:
+def trend(ctx: Context, growth: Scalar, h: Variable) -> int:
     """1 or -1 if the growth tends to ±∞, and 0 if it is 0."""
     return _strict_sign(ctx, _dominant(growth, h)[0]) if growth else 0
 
@@ -54,7 +52,8 @@ def _strict_sign(ctx: Context, c: Scalar) -> int:
     raise Unproved("the limit depends on a sign that is not known", c)
 
 
-def leading(ctx: Context, value: Scalar, h: Atom) -> Leading:
+def leading(ctx: Context, value: Scalar, h: Variable) -> Leading:
+    """Leading terms multiply."""
     if h not in value.variables:
         return value, ZERO
     ctx.cited.add("taylor")
@@ -66,51 +65,59 @@ def leading(ctx: Context, value: Scalar, h: Atom) -> Leading:
     return c, growth
 
 
-def _of_factor(ctx: Context, f: Scalar, h: Atom) -> Leading:
+def _of_factor(ctx: Context, f: Scalar, h: Variable) -> Leading:
     with suppress(Unproved):  # Taylor's theorem: the first derivative that is not zero leads
         rate = f
         for k in range(MOST_TERMS):
             if c := at_zero(ctx, rate, h):
-                return c / math.factorial(k), _log(Scalar.of(h)) * k
+                return c / math.factorial(k), Log(h.scalar).scalar * k
             rate = differentiate(ctx, rate, h)
     if f.atom is not None:
         return _of_atom(ctx, f.atom, h)
-    terms = [leading(ctx, Scalar({monomial: c}), h) for monomial, c in f.terms.items()]
+    terms = [leading(ctx, term, h) for term in f.summands]
     top = terms[0][1]
     for _, growth in terms:
         top = growth if trend(ctx, growth - top, h) > 0 else top
     return total(c for c, growth in terms if growth == top), top
 
 
-def _of_atom(ctx: Context, atom: Atom, h: Atom) -> Leading:
-    if atom.kind == "exp":
-        exponent, growth = atom.args[0], ZERO
-        for _ in range(MOST_TERMS):
-            c, rate = leading(ctx, exponent, h)
-            if (direction := trend(ctx, rate, h)) <= 0:
-                return (ONE if direction else exp(c)), growth
-            exponent, growth = exponent - c * exp(rate), growth + c * exp(rate)
-    if atom.kind in ("log", "erf"):
-        c, growth = leading(ctx, atom.args[0], h)
-        ctx.require(c, NONZERO, "the leading terms cancel")
-        direction = trend(ctx, growth, h)
-        if direction == 0 or (atom.kind == "erf" and direction < 0):
-            return ctx.build(atom.kind, ZERO if direction else c), ZERO
-        if atom.kind == "erf":
+def _of_atom(ctx: Context, atom: Atom, h: Variable) -> Leading:
+    match atom:
+        case Exp(exponent):  # the terms of the exponent that grow are the growth
+            growth = ZERO
+            for _ in range(MOST_TERMS):
+                c, rate = leading(ctx, exponent, h)
+                if (direction := trend(ctx, rate, h)) <= 0:
+                    return (ONE if direction else exp(c)), growth
+                exponent, growth = exponent - c * exp(rate), growth + c * exp(rate)
+        case Log(x):  # log((c + o(1)) exp g) = g + log c + o(1)
+            c, growth = _exactly_leading(ctx, x, h)
+            if trend(ctx, growth, h) == 0:
+                return log(ctx, c), ZERO
+            c, scale = _dominant(growth, h)
+            return c, log(ctx, scale) if scale.atoms == [h] else Log(scale).scalar
+        case Erf(x):  # erf(±∞) = ±1
+            c, growth = _exactly_leading(ctx, x, h)
+            if (direction := trend(ctx, growth, h)) <= 0:
+                return (ZERO if direction else erf(ctx, c)), ZERO
             ctx.cited.add("gaussian-integral")
             return Scalar.of(_strict_sign(ctx, c)), ZERO
-        c, scale = _dominant(growth, h)
-        return c, ctx.build("log", scale) if scale.atoms == [h] else _log(scale)
     raise Unproved("the kernel cannot find this limit")
 
 
-def approach(ctx: Context, point: Scalar | None, side: int) -> tuple[Context, Atom, Scalar]:
+def _exactly_leading(ctx: Context, value: Scalar, h: Variable) -> Leading:
+    c, growth = leading(ctx, value, h)
+    ctx.require(c, NONZERO, "the leading terms cancel")
+    return c, growth
+
+
+def approach(ctx: Context, point: Scalar | None, side: int) -> tuple[Context, Variable, Scalar]:
     """A variable h that falls to 0, and a value that then tends to the point from above (1) or below."""
     near, h = ctx.near_zero(POSITIVE)
-    return near, h, Scalar.of(-side) / h if point is None else point + Scalar.of(h) * side
+    return near, h, Scalar.of(-side) / h if point is None else point + h.scalar * side
 
 
-def limit(ctx: Context, f: Term, point: Scalar | None, side: int) -> Matrix:
+def limit(ctx: Context, f: Summand, point: Scalar | None, side: int) -> Matrix:
     """The finite limit of f from one side. From below, the point None is +∞; from above, -∞."""
     near, h, x = approach(ctx, point, side)
     value, parts = f(near, x), []
@@ -122,14 +129,14 @@ def limit(ctx: Context, f: Term, point: Scalar | None, side: int) -> Matrix:
     return ctx.rebuild(combine(value.shape, parts))
 
 
-def two_sided(ctx: Context, f: Term, point: Scalar) -> Matrix:
+def two_sided(ctx: Context, f: Summand, point: Scalar) -> Matrix:
     above, below = limit(ctx, f, point, 1), limit(ctx, f, point, -1)
     if not is_zero(ctx, above - below):
         raise Unproved("the limits from the two sides may differ")
     return above
 
 
-def derivative(ctx: Context, f: Function, point: Matrix) -> Matrix:
+def derivative(ctx: Context, f: Map, point: Matrix) -> Matrix:
     """By the chain rule or, exactly at a seam of a piecewise form, as the limit of (f(x + h) - f(x))/h."""
     try:
         return gradient(ctx, f, point)

@@ -2,33 +2,150 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Rational, Scalar, Unproved, total
+from derivations.kernel.algebra import ONE, ZERO, Atom, Operand, Scalar, Term, by_order, total
+from derivations.kernel.atoms import Binder, Symbol
+from derivations.kernel.errors import Unproved
+from derivations.kernel.terms import Order, cached, constant
 
-Word = tuple[Atom, ...]
-Shape = tuple[Atom, Atom]
-SINGLE = Atom("size", ONE)
+
+@dataclass(frozen=True, eq=False)
+class Size(Atom):
+    """A number of rows or columns. No equation rewrites it, so shapes fit only if they are written alike."""
+
+    length: Scalar
+
+
+Shape = tuple[Size, Size]
+SINGLE = constant(Size, ONE)
 SCALAR = (SINGLE, SINGLE)
 
 
-class Matrix:
+class Letter(Atom):
+    """An atom that stands for a matrix."""
+
+    @cached
+    def shape(self) -> Shape:
+        match self:
+            case Named(rows=rows, columns=columns):
+                return rows, columns
+            case Transposed(letter):
+                return letter.shape[1], letter.shape[0]
+            case Inverse(matrix) | Diagonal(matrix):
+                return matrix.shape[0], matrix.shape[0]
+            case Unit(size=size) | Ones(size) | Vector(size=size):
+                return size, SINGLE
+        raise NotImplementedError
+
+    @cached
+    def flipped(self) -> Letter:
+        """(Aᵀ)ᵀ = A, (A⁻¹)ᵀ = (Aᵀ)⁻¹, and a symmetric matrix is its own transpose."""
+        match self:
+            case Transposed(letter):
+                return letter
+            case Inverse(matrix):
+                return Inverse(matrix.flipped)
+            case Diagonal() | Named(symmetric=True):
+                return self
+        return Transposed(self)
+
+    @property
+    def upright(self) -> Letter:
+        """The letter without its transpose."""
+        return self.letter if isinstance(self, Transposed) else self
+
+
+Word = tuple[Letter, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Symbol, Letter):
+    symmetric: bool
+    rows: Size
+    columns: Size
+
+
+@dataclass(frozen=True, eq=False)
+class Transposed(Letter):
+    letter: Letter
+
+    @property
+    def is_whole(self) -> bool:
+        return self.letter.is_whole
+
+
+@dataclass(frozen=True, eq=False)
+class Inverse(Letter):
+    matrix: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Diagonal(Letter):
+    column: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Unit(Letter):
+    """The column with 1 at this index and 0 elsewhere."""
+
+    index: Scalar
+    size: Size
+    is_whole = True
+
+
+@dataclass(frozen=True, eq=False)
+class Ones(Letter):
+    size: Size
+    is_whole = True
+
+
+@dataclass(frozen=True, eq=False)
+class Vector(Binder, Letter):
+    """The column whose entries are the body, at each index."""
+
+    size: Size
+
+
+@dataclass(frozen=True, eq=False)
+class Dot(Atom):
+    """A word that runs from a row to a column, as the number that it is."""
+
+    word: Word
+
+    @property
+    def is_whole(self) -> bool:
+        return all(letter.is_whole for letter in self.word)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace(Atom):
+    word: Word
+
+
+@dataclass(frozen=True, eq=False)
+class Determinant(Atom):
+    matrix: Matrix
+
+
+class Matrix(Term):
     """Σ c·word. The empty word is the identity."""
 
-    def __init__(self, shape: Shape, terms: dict[Word, Scalar]) -> None:
-        self.shape, self.terms = shape, {word: c for word, c in terms.items() if c}
+    def __init__(self, shape: Shape, terms: Mapping[Word, Scalar]) -> None:
+        self.shape = shape
+        self.terms: Mapping[Word, Scalar] = {word: c for word, c in terms.items() if c.terms}
 
     @staticmethod
     def of(value: Matrix | Scalar) -> Matrix:
         return value if isinstance(value, Matrix) else Matrix(SCALAR, {(): value})
 
     @staticmethod
-    def word(*letters: Atom) -> Matrix:
-        return Matrix((shape(letters[0])[0], shape(letters[-1])[1]), {letters: ONE})
+    def word(*letters: Letter) -> Matrix:
+        return Matrix((letters[0].shape[0], letters[-1].shape[1]), {letters: ONE})
 
     @staticmethod
-    def identity(size: Atom) -> Matrix:
+    def identity(size: Size) -> Matrix:
         return Matrix((size, size), {(): ONE})
 
     @property
@@ -38,34 +155,35 @@ class Matrix:
         return self.terms.get((), ZERO)
 
     @property
-    def size(self) -> Atom:
-        if self.shape[0] != self.shape[1]:
+    def size(self) -> Size:
+        if self.shape[0] is not self.shape[1]:
             raise Unproved("the matrix is not square")
         return self.shape[0]
 
     @property
     def is_diagonal(self) -> bool:
-        return all(letter.kind == "diag" for word in self.terms for letter in word)
+        return all(isinstance(letter, Diagonal) for word in self.terms for letter in word)
 
     @property
-    def _parts(self) -> list[Atom | Scalar]:
+    def parts(self) -> list[Term]:
         return [*self.terms.values(), *(letter for word in self.terms for letter in word)]
 
-    @cached_property
-    def inside(self) -> frozenset[Atom]:
-        return frozenset[Atom]().union(*(part.inside for part in self._parts))
+    @cached
+    def order(self) -> Order:
+        terms = [(tuple(map(by_order, word)), c.order) for word, c in self.terms.items()]
+        return tuple(sorted(terms, reverse=True)), *map(by_order, self.shape)
 
-    @cached_property
-    def variables(self) -> frozenset[Atom]:
-        return frozenset[Atom]().union(*(part.variables for part in self._parts))
-
-    @cached_property
+    @cached
     def flipped(self) -> Matrix:
         """The transpose, word by word."""
         return Matrix((self.shape[1], self.shape[0]), {flip(word): c for word, c in self.terms.items()})
 
+    @cached
+    def _hash(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
     def __hash__(self) -> int:
-        return hash((self.shape, frozenset(self.terms.items())))
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Matrix) and self.shape == other.shape and self.terms == other.terms
@@ -76,45 +194,32 @@ class Matrix:
     def __add__(self, other: Matrix) -> Matrix:
         return combine(self.shape, (self, other))
 
+    def __neg__(self) -> Matrix:
+        return Matrix(self.shape, {word: -c for word, c in self.terms.items()})
+
     def __sub__(self, other: Matrix) -> Matrix:
-        return self + other * -1
+        return self + -other
 
-    def __mul__(self, factor: Scalar | Rational) -> Matrix:
-        return Matrix(self.shape, {word: c * factor for word, c in self.terms.items()})
+    def __mul__(self, factor: Operand) -> Matrix:
+        return self if factor is ONE else Matrix(self.shape, {w: c * factor for w, c in self.terms.items()})
 
 
-def combine(common: Shape, parts: Iterable[Matrix]) -> Matrix:
+def combine(shape: Shape, summands: Iterable[Matrix]) -> Matrix:
     """The sum of matrices of one shape."""
+    parts = list(summands)
     terms: dict[Word, list[Scalar]] = {}
     for part in parts:
-        if part.shape != common:
+        if part.shape != shape:
             raise Unproved("the shapes do not fit")
         for word, c in part.terms.items():
             terms.setdefault(word, []).append(c)
-    return Matrix(common, {word: cs[0] if len(cs) == 1 else total(cs) for word, cs in terms.items()})
-
-
-def shape(letter: Atom) -> Shape:
-    """A declared letter has the arguments (name, integer or real, symmetric or general, rows, columns)."""
-    first = letter.args[0]
-    match letter.kind:
-        case "letter":
-            return letter.args[3], letter.args[4]
-        case "T":
-            return shape(first)[1], shape(first)[0]
-        case "inv" | "diag":
-            return first.shape[0], first.shape[0]
-    return letter.args[-1], SINGLE  # unit, ones and vector
+    return parts[0] if len(parts) == 1 else Matrix(shape, {word: total(cs) for word, cs in terms.items()})
 
 
 def flip(word: Word) -> Word:
-    """(AB)ᵀ = BᵀAᵀ, (Aᵀ)ᵀ = A and (A⁻¹)ᵀ = (Aᵀ)⁻¹."""
+    """(AB)ᵀ = BᵀAᵀ."""
+    return tuple([letter.flipped for letter in reversed(word)])
 
-    def transposed(letter: Atom) -> Atom:
-        if letter.kind in ("T", "inv"):
-            first: Atom = letter.args[0] if letter.kind == "T" else Atom("inv", letter.args[0].flipped)
-            return first
-        symmetric = letter.kind == "diag" or (letter.kind == "letter" and letter.args[2] == "symmetric")
-        return letter if symmetric else Atom("T", letter)
 
-    return tuple(map(transposed, reversed(word)))
+def as_value(symbol: Symbol) -> Matrix:
+    return Matrix.word(symbol) if isinstance(symbol, Letter) else Matrix.of(symbol.scalar)

@@ -2,102 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import reduce
 
 from derivations.kernel import functions, integrals, inverses, words
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, is_integer
-from derivations.kernel.context import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Context,
-)
-from derivations.kernel.functions import HALF, absolute, indicator
+from derivations.kernel.advice import Bound, WrittenBase, WrittenProduct, WrittenSum
+from derivations.kernel.algebra import LONGEST_POWER, ONE, ZERO, Scalar
+from derivations.kernel.atoms import Indicator
+from derivations.kernel.context import Context
+from derivations.kernel.errors import Unproved
 from derivations.kernel.limits import derivative, limit, two_sided
-from derivations.kernel.matrices import SCALAR, SINGLE, Matrix
+from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Size, combine
+from derivations.kernel.signs import NIL
 from derivations.kernel.sums import product, summation
 from derivations.notation.document import Scope
-from derivations.notation.shapes import ShapeMismatch, Shapes
+from derivations.notation.errors import ShapeMismatch, Unsupported
+from derivations.notation.shapes import Shapes
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number
 
-RELATIONS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
-INFINITE: dict[Expr, int] = {Apply("oo"): 1, Apply("neg", (Apply("oo"),)): -1}
-
-_OF_NUMBERS: dict[str, Callable[..., Scalar]] = {
-    "pi": lambda ctx: functions.PI,
-    "exp": lambda ctx, x: exp(x),
-    "log": functions.log,
-    "sqrt": functions.root,
-    "abs": absolute,
-    "sign": lambda ctx, x: indicator(ctx, x, POSITIVE) - indicator(ctx, x, NEGATIVE),
-    "max": lambda ctx, x, y: (x + y + absolute(ctx, x - y)) * HALF,
-    "min": lambda ctx, x, y: (x + y - absolute(ctx, x - y)) * HALF,
-    "Gamma": functions.gamma,
-    "factorial": lambda ctx, x: functions.gamma(ctx, x + 1),
-    "Beta": functions.beta,
-    "binomial": functions.binomial,
-    "digamma": functions.digamma,
-    "erf": functions.erf,
-    "True": lambda ctx: ONE,
-    "and": lambda ctx, x, y: x * y,
-    "or": lambda ctx, x, y: x + y - x * y,
-}
-_OF_MATRICES: dict[str, Callable[..., Matrix | Scalar]] = {
-    "+": lambda ctx, a, b: a + b,
-    "-": lambda ctx, a, b: a - b,
-    "neg": lambda ctx, a: a * -1,
-    "*": words.multiply,
-    "/": lambda ctx, a, b: a * ctx.reciprocal(b.scalar),
-    "T": words.transpose,
-    "inv": inverses.inverse,
-    "det": inverses.determinant,
-    "trace": words.trace,
-    "diag": words.diagonal,
-    "index": lambda ctx, a, *at: (
-        words.entry(ctx, a, *(i.scalar for i in at)) if len(at) == 2 or a.shape[1] == SINGLE else a.scalar
-    ),
-    "row": lambda ctx, a, i: words.multiply(ctx, a.flipped, words.unit(ctx, i.scalar, a.shape[0])),
-    "column": lambda ctx, a, j: words.multiply(ctx, a, words.unit(ctx, j.scalar, a.shape[1])),
-}
+INFINITE: Mapping[Expr, int] = {Apply("oo"): 1, Apply("neg", (Apply("oo"),)): -1}
+Rewriting = Callable[["Reader", Matrix], Matrix]
 
 
-@dataclass(frozen=True)
 class Reader:
-    """`names` gives each name's value. `lemma` may put an equal value for that of any subexpression."""
+    """`names` gives each name's value. `lemma` may put an equal value for that of any subexpression.
 
-    ctx: Context
-    names: Mapping[str, Matrix]
-    scope: Scope
-    lemma: Callable[[Reader, Matrix], Matrix] = lambda reader, value: value
-    around: tuple[Bind, ...] = ()  # the binders that the reader stands in, outermost first
+    `around` has the binders that the reader stands in, outermost first.
+    """
+
+    def __init__(
+        self,
+        ctx: Context,
+        names: Mapping[str, Matrix],
+        scope: Scope,
+        around: tuple[Bind, ...] = (),
+        lemma: Rewriting | None = None,
+    ) -> None:
+        self.ctx, self.names, self.scope, self.around, self.lemma = ctx, names, scope, around, lemma
+        self._read: dict[tuple[Expr, int], Matrix] = {}
 
     def value(self, expr: Expr) -> Matrix:
-        return self.lemma(self, Matrix.of(self._value(expr)))
+        key = (expr, self.ctx.revision)
+        if (value := self._read.get(key)) is None:
+            value = Matrix.of(self._value(expr))
+            value = self._read[key] = self.lemma(self, value) if self.lemma else value
+        return value
 
     def scalar(self, expr: Expr) -> Scalar:
         return self.value(expr).scalar
 
-    def size(self, expr: Expr) -> Atom:
+    def size(self, expr: Expr) -> Size:
         """A number of rows or columns, in terms of declared names, whatever equations hold of them."""
-        bare = Context(self.ctx.advisor)
-        bare.variables = {v for v in self.ctx.variables if v.args[0][0] not in "#@"}
-        length = Reader(bare, self.names, self.scope, around=self.around).scalar(expr)
-        if not is_integer(length):
-            raise Unproved("a size must be a whole number")
-        self.ctx.require(self.ctx.rebuild(length) - 1, NONNEGATIVE, "a size must be at least 1")
-        return Atom("size", length)
+        bare = Context(self.ctx.proof)
+        bare.variables = frozenset(v for v in self.ctx.variables if not v.is_bound)
+        return self.ctx.sized(Size(Reader(bare, self.names, self.scope, self.around).scalar(expr)))
 
     def _value(self, expr: Expr) -> Matrix | Scalar:
         ctx = self.ctx
         match expr:
             case Number(value):
-                return Scalar.of(value.numerator if value.denominator == 1 else value)
+                return Scalar.of(value)
             case Name(name) if name in self.names:
                 return ctx.rebuild(self.names[name])
             case Bind(op):  # an empty range gives 0, whatever the shape of the body
@@ -114,45 +79,24 @@ class Reader:
             case Apply("diff", (body, Name(name) as variable)):
 
                 def f(at: Context, x: Matrix) -> Matrix:  # a Jacobian of one row is not a gradient
-                    y = self._with(at, name, x).value(body)
+                    y = self._with(at, name, x, self.around).value(body)
                     return y if x.shape == SCALAR else self._as_written(body, y)
 
                 return derivative(ctx, f, self.value(variable))
-            case Apply("^", (base, exponent)):
-                return self._power(self.value(base), self.scalar(exponent))
-            case Apply(op, (left, right)) if op in RELATIONS:
-                return indicator(ctx, self.scalar(left) - self.scalar(right), RELATIONS[op])
-            case Apply(op, args) if op in _OF_NUMBERS:
-                numbers = [self.scalar(arg) for arg in args]
-                ctx.seen.append((op, *numbers))
-                return _OF_NUMBERS[op](ctx, *numbers)
-            case Apply(op, args) if op in _OF_MATRICES:
-                matrices = [self.value(arg) for arg in args]
-                result = _OF_MATRICES[op](ctx, *matrices)
-                ctx.seen.extend([(op, *matrices, result)] if op == "*" else [])
-                return result
+            case Apply(op, args):
+                return _operation(ctx, op, [self.value(arg) for arg in args])
         raise Unproved("the kernel has no rule for part of this line")
 
     def _as_written(self, expr: Expr, value: Matrix) -> Matrix:
         """The value, which must be a number just where the notation takes the expression for one."""
-        with suppress(ShapeMismatch):
+        with suppress(ShapeMismatch, Unsupported):
             shape = reduce(Shapes.inside, self.around, Shapes.of(self.scope)).shape(expr)
             if shape.is_scalar == (value.shape == SCALAR):
                 return value
         raise Unproved("the kernel cannot tell whether this is a number or a matrix")
 
-    def _with(self, ctx: Context, name: str, value: Matrix | Scalar) -> Reader:
-        return replace(self, ctx=ctx, names={**self.names, name: Matrix.of(value)})
-
-    def _power(self, base: Matrix, exponent: Scalar) -> Matrix | Scalar:
-        if base.shape == SCALAR:
-            self.ctx.seen.append(("^", base.scalar, exponent))
-            return functions.power(self.ctx, base.scalar, exponent)
-        k = exponent.number
-        if k is None or k.denominator != 1 or abs(k) > 64:
-            raise Unproved("the kernel knows only small whole powers of a matrix")
-        factor = base if k >= 0 else inverses.inverse(self.ctx, base)
-        return words.multiply(self.ctx, Matrix.identity(base.size), *[factor] * abs(int(k)))
+    def _with(self, ctx: Context, name: str, value: Matrix | Scalar, around: tuple[Bind, ...]) -> Reader:
+        return Reader(ctx, {**self.names, name: Matrix.of(value)}, self.scope, around, self.lemma)
 
     def _piecewise(self, parts: tuple[Expr, ...]) -> Matrix:
         """Each branch times the indicator that it is the first whose condition holds. One must."""
@@ -163,49 +107,106 @@ class Reader:
                 branches += [self.value(branch) * weight] if weight else []
                 left = weight = left - weight
         except Unproved as failure:  # perhaps only where another branch applies
-            failure.question = weight.atoms[0].args[0] if weight.atoms else failure.question
+            conditions = (atom.argument for atom in weight.atoms if isinstance(atom, Indicator))
+            failure.question = next(conditions, failure.question)
             raise
         self.ctx.require(left, NIL, "no branch of Piecewise may apply")
-        return sum(branches[1:], start=branches[0])
+        if not branches:
+            raise Unproved("no branch of Piecewise applies")
+        return combine(branches[0].shape, branches)
 
     def _bound(self, expr: Bind) -> Matrix | Scalar:
-        ctx, args, inside = self.ctx, expr.args, replace(self, around=(*self.around, expr))
+        ctx = self.ctx
 
         def body(at: Context, x: Matrix | Scalar) -> Matrix:
-            return inside._with(at, expr.variable, x).value(expr.body)
+            return self._with(at, expr.variable, x, (*self.around, expr)).value(expr.body)
 
-        def end(k: int) -> Scalar | None:
-            return None if INFINITE.get(args[k]) == (-1, 1)[k] else self.scalar(args[k])
+        def end(bound: Expr, direction: int) -> Bound:
+            return None if INFINITE.get(bound) == direction else self.scalar(bound)
 
-        match expr.op:
-            case "Sum":
-                lower, upper = self.scalar(args[0]), end(1)
+        match expr.op, expr.args:
+            case "Sum", (first, last):
+                lower, upper = self.scalar(first), end(last, 1)
 
                 def term(at: Context, i: Scalar) -> Matrix:
-                    ctx.seen.append(("Sum", lower, upper, i, value := body(at, i)))
+                    value = body(at, i)
+                    if upper is not None:
+                        ctx.written.append(WrittenSum(lower, upper, i.atom, value))
                     return value
 
                 return summation(ctx, term, lower, upper)
-            case "Product":
-                return product(ctx, body, self.scalar(args[0]), self.scalar(args[1]))
-            case "Vector" if self.scalar(args[0]) == ONE:
-                return words.vector(ctx, body, self.size(args[1]))
-            case "Integral":
-                return integrals.integral(ctx, body, end(0), end(1))
-            case "IntegralSpace":
-                return integrals.space_integral(ctx, body, self.size(args[0]))
-            case "IntegralSimplex":
-                return integrals.simplex_integral(ctx, body, self.size(args[0]))
-            case "Expect":
-                return integrals.expectation(ctx, body, self.value(args[0]), self.value(args[1]))
-            case "at":
-                return body(ctx, self.value(args[0]))
-            case "Limit" | "LimitAbove" | "LimitBelow" if args[0] in INFINITE:
-                return limit(ctx, body, None, -INFINITE[args[0]])
-            case "Limit":
-                return two_sided(ctx, body, self.scalar(args[0]))
-            case "LimitAbove":
-                return limit(ctx, body, self.scalar(args[0]), 1)
-            case "LimitBelow":
-                return limit(ctx, body, self.scalar(args[0]), -1)
+            case "Product", (first, last):
+                return product(ctx, body, self.scalar(first), self.scalar(last))
+            case "Vector", (first, size) if self.scalar(first) == ONE:
+                return words.vector(ctx, body, self.size(size))
+            case "Integral", (first, last):
+                return integrals.integral(ctx, body, end(first, -1), end(last, 1))
+            case "IntegralSpace", (size,):
+                return integrals.space_integral(ctx, body, self.size(size))
+            case "IntegralSimplex", (size,):
+                return integrals.simplex_integral(ctx, body, self.size(size))
+            case "Expect", (mean, variance):
+                return integrals.expectation(ctx, body, self.value(mean), self.value(variance))
+            case "at", (point,):
+                return body(ctx, self.value(point))
+            case "Limit" | "LimitAbove" | "LimitBelow", (point,) if point in INFINITE:
+                return limit(ctx, body, None, -INFINITE[point])
+            case "Limit", (point,):
+                return two_sided(ctx, body, self.scalar(point))
+            case "LimitAbove", (point,):
+                return limit(ctx, body, self.scalar(point), 1)
+            case "LimitBelow", (point,):
+                return limit(ctx, body, self.scalar(point), -1)
         raise Unproved(f"the kernel cannot work out this {expr.op}")
+
+
+def _operation(ctx: Context, op: str, operands: Sequence[Matrix]) -> Matrix | Scalar:
+    match op, operands:
+        case "+", [a, b]:
+            return a + b
+        case "-", [a, b]:
+            return a - b
+        case "neg", [a]:
+            return -a
+        case "*", [a, b]:
+            value = words.multiply(ctx, a, b)
+            if value.shape != SCALAR or a.shape != SCALAR:
+                ctx.written.append(WrittenProduct(a, b, value))
+            return value
+        case "/", [a, b]:
+            return a * ctx.reciprocal(b.scalar)
+        case "^", [a, b]:
+            return _power(ctx, a, b.scalar)
+        case "T", [a]:
+            return words.transpose(ctx, a)
+        case "inv", [a]:
+            return inverses.inverse(ctx, a)
+        case "det", [a]:
+            return inverses.determinant(ctx, a)
+        case "trace", [a]:
+            return words.trace(ctx, a)
+        case "diag", [a]:
+            return words.diagonal(ctx, a)
+        case "index", [a, i] if a.shape[1] == SINGLE:
+            return words.entry(ctx, a, i.scalar)
+        case "index", [a, i, j]:
+            return words.entry(ctx, a, i.scalar, j.scalar)
+        case "row", [a, i]:
+            return words.multiply(ctx, a.flipped, words.unit(ctx, i.scalar, a.shape[0]))
+        case "column", [a, j]:
+            return words.multiply(ctx, a, words.unit(ctx, j.scalar, a.shape[1]))
+        case "log", [x]:
+            ctx.written.append(WrittenBase(x.scalar))
+    return functions.applied(ctx, op, [x.scalar for x in operands])
+
+
+def _power(ctx: Context, base: Matrix, exponent: Scalar) -> Matrix | Scalar:
+    k = exponent.number
+    if base.shape == SCALAR:
+        if k is None:
+            ctx.written.append(WrittenBase(base.scalar))
+        return functions.power(ctx, base.scalar, exponent)
+    if k is None or k.denominator != 1 or abs(int(k)) > LONGEST_POWER:
+        raise Unproved("the kernel knows only small whole powers of a matrix")
+    factor = base if k >= 0 else inverses.inverse(ctx, base)
+    return words.multiply(ctx, Matrix.identity(base.size), *[factor] * abs(int(k)))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from derivations.kernel.advice import Bound, Standard
-from derivations.kernel.algebra import ONE, ZERO, Scalar, Unproved, exp, total
-from derivations.kernel.context import NIL, NONNEGATIVE, POSITIVE, Context
+from derivations.kernel.algebra import ONE, ZERO, Scalar, exp, total
+from derivations.kernel.context import Context, Entries
 from derivations.kernel.derivatives import slope
+from derivations.kernel.errors import Unproved
 from derivations.kernel.functions import beta, binomial, gamma, power
 from derivations.kernel.matrices import Matrix
+from derivations.kernel.signs import NIL, NONNEGATIVE, POSITIVE
+
+MOST_SKIPPED = 8  # terms at the start of a cited series
 
 
 @dataclass(frozen=True)
@@ -20,90 +24,99 @@ class Formula:
     Inside that open domain, both sides may be differentiated by any parameter but the length of a sum.
     """
 
-    entries: str
-    upper: Callable[..., Bound]
-    positive: Callable[..., tuple[Scalar, ...]]
-    term: Callable[..., Scalar]
-    value: Callable[..., Scalar]
+    entries: Entries
+    upper: Bound
+    positive: tuple[Scalar, ...]
+    term: Callable[[Context, Scalar], Scalar]
+    value: Callable[[Context], Scalar]
 
 
-FORMULAS = {
-    "beta-integral": Formula(
-        "real",
-        lambda a, b: ONE,
-        lambda a, b: (a, b),
-        lambda c, t, a, b: power(c, t, a - 1) * power(c, ONE - t, b - 1),
-        beta,
-    ),
-    "gamma-integral": Formula(
-        "real", lambda a: None, lambda a: (a,), lambda c, t, a: power(c, t, a - 1) * exp(-t), gamma
-    ),
-    "exponential-series": Formula(
-        "integer",
-        lambda x: None,
-        lambda x: (),
-        lambda c, k, x: power(c, x, k) / gamma(c, k + 1),
-        lambda c, x: exp(x),
-    ),
-    "binomial-series": Formula(
-        "integer",
-        lambda x, r: None,
-        lambda x, r: (ONE - x, ONE + x, r),
-        lambda c, k, x, r: power(c, x, k) * gamma(c, r + k) / gamma(c, k + 1),
-        lambda c, x, r: gamma(c, r) * power(c, ONE - x, -r),
-    ),
-    "binomial-theorem": Formula(
-        "integer",
-        lambda x, n: n,
-        lambda x, n: (),
-        lambda c, k, x, n: binomial(c, n, k) * power(c, x, k),
-        lambda c, x, n: power(c, x + 1, n),
-    ),
-    "vandermonde": Formula(
-        "integer",
-        lambda a, b, n: n,
-        lambda a, b, n: (a, b),
-        lambda c, k, a, b, n: binomial(c, n, k) * gamma(c, a + k) * gamma(c, b + n - k),
-        lambda c, a, b, n: beta(c, a, b) * gamma(c, a + b + n),
-    ),
-}
+def formula(fact: str, parameters: Sequence[Scalar]) -> Formula:
+    match fact, parameters:
+        case "beta-integral", [a, b]:
+            return Formula(
+                "real",
+                upper=ONE,
+                positive=(a, b),
+                term=lambda c, t: power(c, t, a - 1) * power(c, ONE - t, b - 1),
+                value=lambda c: beta(c, a, b),
+            )
+        case "gamma-integral", [a]:
+            return Formula(
+                "real",
+                upper=None,
+                positive=(a,),
+                term=lambda c, t: power(c, t, a - 1) * exp(-t),
+                value=lambda c: gamma(c, a),
+            )
+        case "exponential-series", [x]:
+            return Formula(
+                "integer",
+                upper=None,
+                positive=(),
+                term=lambda c, k: power(c, x, k) / gamma(c, k + 1),
+                value=lambda c: exp(x),
+            )
+        case "binomial-series", [x, r]:
+            return Formula(
+                "integer",
+                upper=None,
+                positive=(ONE - x, ONE + x, r),
+                term=lambda c, k: power(c, x, k) * gamma(c, r + k) / gamma(c, k + 1),
+                value=lambda c: gamma(c, r) * power(c, ONE - x, -r),
+            )
+        case "binomial-theorem", [x, n]:
+            return Formula(
+                "integer",
+                upper=n,
+                positive=(),
+                term=lambda c, k: binomial(c, n, k) * power(c, x, k),
+                value=lambda c: power(c, x + 1, n),
+            )
+        case "vandermonde", [a, b, n]:
+            return Formula(
+                "integer",
+                upper=n,
+                positive=(a, b),
+                term=lambda c, k: binomial(c, n, k) * gamma(c, a + k) * gamma(c, b + n - k),
+                value=lambda c: beta(c, a, b) * gamma(c, a + b + n),
+            )
+    raise Unproved("no such formula is cited")
 
 
-def derived(
-    ctx: Context, f: Callable[..., Scalar], values: tuple[Scalar, ...], by: tuple[int, ...]
-) -> Scalar:
-    """f at these values, differentiated by the argument at each of these positions."""
+def _derived(ctx: Context, fact: str, parameters: Sequence[Scalar], by: Sequence[int], t: Bound) -> Scalar:
+    """The term at t, or without a t the value, differentiated by the parameter at each of these positions."""
     if not by:
-        return f(ctx, *values)
+        cited = formula(fact, parameters)
+        return cited.value(ctx) if t is None else cited.term(ctx, t)
 
     def varied(near: Context, x: Matrix) -> Matrix:
-        return Matrix.of(derived(near, f, (*values[: by[0]], x.scalar, *values[by[0] + 1 :]), by[1:]))
+        moved = [x.scalar if k == by[0] else parameter for k, parameter in enumerate(parameters)]
+        return Matrix.of(_derived(near, fact, moved, by[1:], t))
 
-    return slope(ctx, varied, Matrix.of(values[by[0]]), Matrix.of(ONE)).scalar
+    return slope(ctx, varied, Matrix.of(parameters[by[0]]), Matrix.of(ONE)).scalar
 
 
-def cite(ctx: Context, move: Standard, entries: str, f: Scalar, lower: Bound, upper: Bound) -> Scalar:
+def cite(ctx: Context, move: Standard, entries: Entries, f: Scalar, lower: Bound, upper: Bound) -> Scalar:
     """The integral or sum of f, which must be the combination of cited terms that the move gives."""
-    formula, (inner, t) = FORMULAS[move.fact], ctx.over(entries, lower, upper)
-    skipped = next((k for k in range(8) if entries == "integer" and lower == Scalar.of(k)), 0)
+    inner, t = ctx.over(entries, lower, upper)
+    skipped = next((k for k in range(MOST_SKIPPED) if entries == "integer" and lower == Scalar.of(k)), 0)
+    has_length = entries == "integer" and upper is not None
     terms, values = [], []
     for c, parameters, by in move.uses:
         for x in (c, *parameters):
             ctx.checked(x)
-        fits = (formula.entries, Scalar.of(skipped), formula.upper(*parameters)) == (entries, lower, upper)
-        if not fits or not set(by) <= set(
-            range(len(parameters) - (entries == "integer" and upper is not None))
-        ):
+        cited = formula(move.fact, parameters)
+        if (cited.entries, Scalar.of(skipped), cited.upper) != (entries, lower, upper):
             raise Unproved("the range is not that of the cited formula")
-        for x in formula.positive(*parameters):
+        if not all(0 <= k < len(parameters) - has_length for k in by):
+            raise Unproved("the cited formula has no such derivative")
+        for x in cited.positive:
             ctx.require(x, POSITIVE, "the integral or series may diverge")
         ctx.require(upper or ZERO, NONNEGATIVE, "a range may run backward")
-        shifted = tuple(k + 1 for k in by)
-        terms.append(c * derived(inner, formula.term, (t, *parameters), shifted))
-        values.append(c * derived(ctx, formula.value, parameters, by))
-        values += [
-            -c * derived(ctx, formula.term, (Scalar.of(k), *parameters), shifted) for k in range(skipped)
-        ]
+        terms.append(c * _derived(inner, move.fact, parameters, by, t))
+        values.append(c * _derived(ctx, move.fact, parameters, by, None))
+        values += [-c * _derived(ctx, move.fact, parameters, by, Scalar.of(k)) for k in range(skipped)]
+        ctx.cited.add(move.fact)
     inner.require(total(terms) - f, NIL, "the expression is not that of the cited formula")
-    ctx.cited.add(move.fact)
     return total(values)

@@ -7,34 +7,26 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from derivations.kernel.advice import Bound, Change, Cut, Primitive, Standard
-from derivations.kernel.algebra import (
-    BINDERS,
-    ONE,
-    ZERO,
-    Atom,
-    Scalar,
-    Unproved,
-    exp,
-    factors,
-    is_integer,
-    separate,
-)
-from derivations.kernel.context import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Context, builds
+from derivations.kernel.algebra import ONE, ZERO, Scalar, exp, factors, is_integer, separate
+from derivations.kernel.atoms import Binder, Product, Sum, Variable, Zero
+from derivations.kernel.context import Context, Summand
+from derivations.kernel.errors import Unproved
 from derivations.kernel.functions import log, power
 from derivations.kernel.limits import limit
-from derivations.kernel.matrices import SCALAR, Matrix, Word, combine, flip
+from derivations.kernel.matrices import SCALAR, Dot, Matrix, Unit, Vector, Word, combine, flip
+from derivations.kernel.signs import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from derivations.kernel.standard import cite
-from derivations.kernel.words import Term, count, diagonal, multiply, ones, trace
+from derivations.kernel.words import count, diagonal, multiply, ones, trace
 
 MOST_WRITTEN_OUT = 24
 
 
-def as_term(value: Matrix | Scalar, i: Scalar) -> Term:
+def as_term(value: Matrix | Scalar, i: Scalar) -> Summand:
     """A value that was worked out for the index i, as a function of the index."""
     return lambda ctx, index: ctx.rebuild(Matrix.of(value), {i.atoms[0]: index})
 
 
-def _written_out(ctx: Context, term: Term, lower: Scalar, upper: Bound) -> list[Matrix] | None:
+def _written_out(ctx: Context, term: Summand, lower: Scalar, upper: Bound) -> list[Matrix] | None:
     """The terms of a short range. For any other, None, once the range is shown not to run backward."""
     if not is_integer(lower) or not is_integer(upper or ZERO):
         raise Unproved("the ends of a range must be whole numbers")
@@ -49,8 +41,7 @@ def _written_out(ctx: Context, term: Term, lower: Scalar, upper: Bound) -> list[
     return None
 
 
-@builds("sum")
-def summation(ctx: Context, term: Term, lower: Scalar, upper: Bound) -> Matrix:
+def summation(ctx: Context, term: Summand, lower: Scalar, upper: Bound) -> Matrix:
     """Σ is linear: split the summand into terms, and take out each factor that is free of the index."""
     terms = _written_out(ctx, term, lower, upper)
     if terms:
@@ -61,7 +52,7 @@ def summation(ctx: Context, term: Term, lower: Scalar, upper: Bound) -> Matrix:
             return Matrix(term(inner, i).shape, {})
         return Matrix.of(ZERO)
     body = term(inner, i)
-    if upper is None and (last := ctx.advisor.last_before_change(ctx, body, lower, None)) is not None:
+    if upper is None and (last := ctx.advisor.last_before_change(ctx.view, body, lower, None)) is not None:
         return _cut(ctx, as_term(body, i), lower, last, None)  # split into terms, it might diverge
     parts = (
         _sum_of_term(ctx, Matrix(body.shape, {word: f}), lower, upper) * ctx.checked(c)
@@ -84,22 +75,19 @@ def _sum_of_term(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Ma
         return ctx.checked(value) * (upper - lower + 1)
     if (sifted := _sifted(ctx, value, lower, upper)) is not None:
         return sifted
-    match ctx.advisor.sum_move(ctx, value, lower, upper):
+    match ctx.advisor.sum_move(ctx.view, value, lower, upper):
         case Cut(point):
             return _cut(ctx, term, lower, point, upper)
         case Change(new):  # i = j + c or i = c - j
             step, c = new.coefficient(index), ctx.checked(new.coefficient(index, 0))
-            if (
-                is_integer(c)
-                and new == i * step + c
-                and (step == ONE or (step == -ONE and upper is not None))
-            ):
-                ends = (
-                    (lower - c, None if upper is None else upper - c)
-                    if step == ONE
-                    else (c - (upper or ZERO), c - lower)
+            if not is_integer(c) or new != i * step + c:
+                raise Unproved("an index may only be shifted or reversed")
+            if step == ONE:
+                return summation(
+                    ctx, lambda at, j: term(at, c + j), lower - c, None if upper is None else upper - c
                 )
-                return summation(ctx, lambda at, j: term(at, j * step + c), *ends)
+            if step == -ONE and upper is not None:
+                return summation(ctx, lambda at, j: term(at, c - j), c - upper, c - lower)
         case Primitive(function):  # the sum telescopes
             at = as_term(function, i)
             inner.require((at(inner, i + 1) - at(inner, i) - value).scalar, NIL, "the sum does not telescope")
@@ -111,48 +99,46 @@ def _sum_of_term(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Ma
     if (contracted := _contracted(ctx, value, i, lower, upper)) is not None:
         return contracted
     c, variable, body = _closed(ctx, value.scalar, i, lower, upper)
-    return Matrix.of(ctx.atom("sum", variable, body, lower, upper) * c)
+    return Matrix.of(ctx.solved(Sum(variable, body, lower, upper)) * c)
 
 
-def through_sum(ctx: Context, f: Scalar, t: Scalar, operator: Callable[[Context, Term], Matrix]) -> Matrix:
+def through_sum(ctx: Context, f: Scalar, t: Scalar, operator: Callable[[Context, Summand], Matrix]) -> Matrix:
     """An integral or a series over t passes through a finite sum: L[c(t) Σₖ g(k, t)] = Σₖ L[c(t) g(k, t)]."""
     for atom in f.atoms:
-        if atom.kind == "sum" and t.variables <= atom.variables and f.coefficient(atom) * atom == f:
-            k, g, lower, upper = atom.args
-            if k not in f.variables:
+        if isinstance(atom, Sum) and t.variables <= atom.variables and atom.index not in f.variables:
+            weight, k, g = f.coefficient(atom), atom.index, atom.body
+            if weight * atom == f:
                 break
     else:
         raise Unproved("the kernel cannot work out this integral or series")
 
     def term(at: Context, index: Scalar) -> Matrix:
-        return operator(
-            at, lambda c, x: c.rebuild(Matrix.of(f.coefficient(atom) * g), {k: index, t.atoms[0]: x})
-        )
+        return operator(at, lambda c, x: c.rebuild(Matrix.of(weight * g), {k: index, t.atoms[0]: x}))
 
-    return summation(ctx, term, ctx.checked(lower), ctx.checked(upper))
+    return summation(ctx, term, ctx.checked(atom.lower), ctx.checked(atom.upper))
 
 
-def _cut(ctx: Context, term: Term, lower: Scalar, point: Scalar, upper: Bound) -> Matrix:
+def _cut(ctx: Context, term: Summand, lower: Scalar, point: Scalar, upper: Bound) -> Matrix:
     """Σ(a..b) = Σ(a..c) + Σ(c+1..b), where a backward range counts negatively."""
     first, second = _signed(ctx, term, lower, ctx.checked(point)), _signed(ctx, term, point + 1, upper)
-    return (
-        first + second if first and second else max(first, second, key=lambda x: (bool(x), x.shape != SCALAR))
-    )
+    if first and second:
+        return first + second
+    return max(first, second, key=lambda x: (bool(x), x.shape != SCALAR))  # an empty sum has no shape
 
 
-def _signed(ctx: Context, term: Term, lower: Scalar, upper: Bound) -> Matrix:
+def _signed(ctx: Context, term: Summand, lower: Scalar, upper: Bound) -> Matrix:
     if upper is None or ctx.sign(upper - lower + 1) <= NONNEGATIVE:
         return summation(ctx, term, lower, upper)
     ctx.require(upper - lower + 1, NONPOSITIVE, "a range may run either way")
-    return summation(ctx, term, upper + 1, lower - 1) * -1
+    return -summation(ctx, term, upper + 1, lower - 1)
 
 
 def _sifted(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Matrix | None:
     """Σ f(i, [i = k]) = Σ f(i, 0) + f(k, 1) - f(k, 0), for k in the range."""
     inner, i = ctx.over("integer", lower, upper)
-    for atom in sorted(atom for atom in value.inside if atom.kind == "zero"):
-        k = i - atom.args[0] * atom.args[0].coefficient(i.atoms[0])
-        if not (atom.args[0] in (i - k, k - i) and k.variables <= ctx.variables and is_integer(k)):
+    for atom in sorted(atom for atom in value.inside if isinstance(atom, Zero)):
+        k = i - atom.argument * atom.argument.coefficient(i.atoms[0])
+        if not (atom.argument in (i - k, k - i) and k.variables <= ctx.variables and is_integer(k)):
             continue
         if ctx.holds(k - lower, NONNEGATIVE) and (upper is None or ctx.holds(upper - k, NONNEGATIVE)):
             elsewhere = as_term(inner.rebuild(value, {atom: ZERO}), i)
@@ -160,65 +146,72 @@ def _sifted(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Matrix 
     return None
 
 
-def _closed(ctx: Context, f: Scalar, i: Scalar, lower: Scalar, upper: Scalar) -> tuple[Scalar, Atom, Scalar]:
+def _closed(
+    ctx: Context, f: Scalar, i: Scalar, lower: Scalar, upper: Scalar
+) -> tuple[Scalar, Variable, Scalar]:
     """(c, j, g) with f(j) = c g(j), for an index j whose name depends only on how deeply sums nest."""
-    height = 1 + max((int(atom.args[0].args[0][1:]) for atom in f.inside if atom.kind in BINDERS), default=0)
-    while Atom("variable", f"@{height}", "integer") in ctx.variables:
+    height = 1 + max((int(atom.index.name[1:]) for atom in f.inside if isinstance(atom, Binder)), default=0)
+    while (j := Variable(f"@{height}", True)) in ctx.variables:
         height += 1
-    inner, j = ctx.over("integer", lower, upper, f"@{height}")
-    c, body = as_term(f, i)(inner, j).scalar.primitive
-    return Scalar.of(c), j.atoms[0], body
+    c, body = as_term(f, i)(*ctx.over("integer", lower, upper, j.name)).scalar.primitive
+    return Scalar.of(c), j, body
 
 
-def _column(f: Scalar, e: Atom) -> Word | None:
+def _column(f: Scalar, e: Unit) -> Word | None:
     """The word v with f = eᵀv, if f has that form."""
-    words = (f.atom.args, flip(f.atom.args)) if f.atom is not None and f.atom.kind == "dot" else ()
-    return next((word[1:] for word in words if word[:1] == flip((e,))), None)
+    words = (f.atom.word, flip(f.atom.word)) if isinstance(f.atom, Dot) else ()
+    return next((word[1:] for word in words if word[0] is e.flipped), None)
 
 
 def _contracted(ctx: Context, value: Matrix, i: Scalar, lower: Scalar, upper: Scalar) -> Matrix | None:
     """Σ eᵢeᵢᵀ = I and Σ eᵢ = 1 over the whole range turn a sum over entries into a product."""
     ((word, f),) = value.terms.items()
-    units = (a for a in sorted(value.inside) if a.kind == "unit" and a.args[0] == i and lower == ONE)
 
-    def plain(letters: Word | None) -> bool:
-        return letters is not None and not any(i.atoms[0] in letter.variables for letter in letters)
+    def is_constant(letters: Word) -> bool:
+        return not any(i.atoms[0] in letter.variables for letter in letters)
 
-    def gathered(g: Scalar, e: Atom) -> Matrix | None:
+    def gathered(g: Scalar, e: Unit) -> Matrix | None:
+        """The column whose entry i is g, if it is 1 or a word."""
+        if g == ONE:
+            return ones(ctx, e.size)
         column = _column(g, e)
-        return (
-            ones(ctx, e.args[1]) if g == ONE else Matrix.word(*column) if column and plain(column) else None
-        )
+        return Matrix.word(*column) if column and is_constant(column) else None
 
-    for e in (e for e in units if count(ctx, e.args[1]) == upper):
-        (row,) = flip((e,))
-        for middle in ((e, row), (e,), (row,)) if word else ():
+    def of_matrices(e: Unit) -> Matrix | None:
+        """Σ f(i) eᵢ = f and Σ f(i) eᵢeᵢᵀ = diag f, between constant letters."""
+        for middle in ((e, e.flipped), (e,), (e.flipped,)):
             k = word.index(middle[0]) if middle[0] in word else len(word)
-            if word[k : k + len(middle)] == middle and plain(word[:k] + word[k + len(middle) :]):
-                if (column := gathered(f, e)) is None:
-                    c, variable, body = _closed(ctx, f, i, lower, upper)
-                    column = Matrix.word(Atom("vector", variable, body, e.args[1])) * c
-                centre = (
-                    diagonal(ctx, column)
-                    if len(middle) == 2
-                    else column
-                    if middle == (e,)
-                    else column.flipped
-                )
-                before, after = word[:k], word[k + len(middle) :]
+            before, after = word[:k], word[k + len(middle) :]
+            if before + middle + after == word and is_constant(before + after):
+                if (centre := gathered(f, e)) is None:
+                    c, index, body = _closed(ctx, f, i, lower, upper)
+                    centre = Matrix.word(Vector(index, body, e.size)) * c
+                if middle != (e,):
+                    centre = diagonal(ctx, centre) if len(middle) == 2 else centre.flipped
                 terms = {before + letters + after: c for letters, c in centre.terms.items()}
                 return multiply(ctx, Matrix(value.shape, terms))
-        for atom in f.atoms if value.shape == SCALAR else ():
-            first, loop = gathered(Scalar.of(atom), e), _column(f, e)
+        return None
+
+    def of_numbers(e: Unit) -> Matrix | None:
+        """Σ uᵢvᵢ = uᵀv and Σ Aᵢᵢ = tr A."""
+        for atom in f.atoms:
+            first = gathered(atom.scalar, e)
             if first is not None and (second := gathered(f / atom, e)) is not None:
                 return multiply(ctx, first.flipped, second)
-            if loop and loop[-1] == e and plain(loop[:-1]):
-                return Matrix.of(trace(ctx, Matrix.word(*loop[:-1])))
+        loop = _column(f, e)
+        if loop and loop[-1] is e and is_constant(loop[:-1]):
+            return Matrix.of(trace(ctx, Matrix.word(*loop[:-1])))
+        return None
+
+    for e in sorted(atom for atom in value.inside if isinstance(atom, Unit) and atom.index == i):
+        if (lower, upper) == (ONE, count(ctx, e.size)):
+            result = of_numbers(e) if value.shape == SCALAR else of_matrices(e)
+            if result is not None:
+                return result
     return None
 
 
-@builds("product")
-def product(ctx: Context, term: Term, lower: Scalar, upper: Scalar) -> Scalar:
+def product(ctx: Context, term: Summand, lower: Scalar, upper: Scalar) -> Scalar:
     """∏ f = exp Σ log f for f > 0, ∏ c = cⁿ, and ∏ fg = ∏ f ∏ g."""
     terms = _written_out(ctx, term, lower, upper)
     if terms is not None:
@@ -236,7 +229,7 @@ def product(ctx: Context, term: Term, lower: Scalar, upper: Scalar) -> Scalar:
         if 0 <= upper.offset < 4 and ctx.sign(upper - lower) <= NONNEGATIVE:
             return product(ctx, as_term(f, i), lower, upper - 1) * as_term(f, i)(ctx, upper).scalar
         c, variable, closed = _closed(ctx, f, i, lower, upper)
-        atom, signs = ctx.atom("product", variable, closed, lower, upper), inner.sign(f * c)
+        atom, signs = ctx.solved(Product(variable, closed, lower, upper)), inner.sign(f * c)
         for kept in (kept for kept in (NONNEGATIVE, NONZERO) if signs <= kept):
             ctx.learn(atom, kept)
         return of_factor(c) * atom

@@ -6,20 +6,15 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
-from derivations.kernel.algebra import Scalar, Unproved
-from derivations.kernel.context import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Context,
-    Signs,
-)
+from derivations.kernel.algebra import Scalar
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from derivations.search import (
     cases,
     equations,
+    examples,
+    factoring,
     forms,
     guide,
     integrals,
@@ -28,8 +23,9 @@ from derivations.search import (
     series,
     summed,
 )
+from derivations.search.notes import notes
 
-Strategy = Callable[[Context, Scalar, Signs], object]  # returns True if no other strategy is worth trying
+Strategy = Callable[[View, Scalar, Signs], object]  # returns True if no other strategy is worth trying
 
 MOST_WORK = 4000  # terms in all the values whose signs one proof asks for, and strategies tried
 DEPTHS = (1, 2, 3, 5, 9)
@@ -99,6 +95,8 @@ _MOST_ACTIVE: dict[Strategy, int] = {
 class Search:
     """One proof's search, with its budget."""
 
+    factors = staticmethod(factoring.factored)
+    example = staticmethod(examples.example)
     decompose = staticmethod(forms.decompose)
     unknown = staticmethod(equations.unknown)
     leading = staticmethod(equations.leading)
@@ -115,14 +113,14 @@ class Search:
         self.room: int | None = None  # how much deeper the search for an inequality may go
         self.active = Counter[Strategy]()
 
-    def settle(self, ctx: Context, value: Scalar, wanted: Signs | None) -> None:
+    def settle(self, ctx: View, value: Scalar, wanted: Signs | None) -> None:
         if wanted in (NEGATIVE, NONPOSITIVE):
             value, wanted = -value, POSITIVE if wanted == NEGATIVE else NONNEGATIVE
         if wanted is None or wanted == NIL:
-            hopeless = wanted and guide.signs_seen(ctx, value) - wanted
+            hopeless = wanted and guide.strays(ctx, value, wanted)
             return None if hopeless else self._ask(ctx, value, wanted, 1)
         # Most subgoals are false, so try every short proof before any long one.
-        if len(ctx.sign(value)) == 1 or ctx.evident(value) <= wanted or guide.signs_seen(ctx, value) - wanted:
+        if len(ctx.sign(value)) == 1 or ctx.evident(value) <= wanted or guide.strays(ctx, value, wanted):
             return
         room = self.room
         try:
@@ -134,11 +132,11 @@ class Search:
         finally:
             self.room = room
 
-    def _ask(self, ctx: Context, value: Scalar, wanted: Signs | None, depth: int) -> None:
-        key = ("asked", value if wanted else value.primitive[1], wanted)
-        if ctx.memo.get(key, 0) >= depth or self.work > MOST_WORK:
+    def _ask(self, ctx: View, value: Scalar, wanted: Signs | None, depth: int) -> None:
+        asked, key = notes(ctx).asked, (value if wanted else value.primitive[1], wanted)
+        if asked.get(key, 0) >= depth or self.work > MOST_WORK:
             return
-        ctx.memo[key] = depth
+        asked[key] = depth
         self.work += len(value.terms)
         if wanted is None:
             with suppress(Unproved):
@@ -146,7 +144,7 @@ class Search:
         else:
             self._thoroughly(ctx, value, wanted)
 
-    def _thoroughly(self, ctx: Context, value: Scalar, wanted: Signs) -> None:
+    def _thoroughly(self, ctx: View, value: Scalar, wanted: Signs) -> None:
         for strategy in {NIL: _FOR_ZERO, NONZERO: _FOR_NONZERO}.get(wanted, _FOR_POSITIVE):
             signs = ctx.evident(value)
             if signs <= wanted or not signs & wanted or self.work > MOST_WORK:
@@ -162,6 +160,6 @@ class Search:
             finally:
                 self.active[strategy] -= 1
 
-    def question(self, ctx: Context, failure: Unproved) -> Scalar | None:
+    def question(self, ctx: View, failure: Unproved) -> Scalar | None:
         self.cases += 1
         return cases.behind(ctx, failure) if self.cases <= MOST_CASES else None

@@ -7,11 +7,15 @@ from contextlib import suppress
 
 from derivations import kernel
 from derivations.kernel import Impossible, Theorem, Unproved
+from derivations.kernel.algebra import Scalar
+from derivations.kernel.matrices import Matrix
+from derivations.kernel.terms import workspace
 from derivations.notation.document import Citation, Claim
-from derivations.notation.errors import NotationError, ShapeMismatch
+from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.shapes import shape_of
-from derivations.notation.tree import Name
+from derivations.notation.tree import Expr, Name
 from derivations.search.advisor import Search
+from derivations.search.factoring import factored
 from derivations.search.leftover import as_tree
 
 Hint = tuple[Theorem, Citation]
@@ -34,8 +38,15 @@ def prove(claim: Claim, lemmas: Sequence[Theorem] = (), hints: Sequence[Hint] = 
         for chosen, outright in further:
             with suppress(Unproved):
                 return _sparing(claim, chosen, outright)
-        leftover = failure.leftover or (None if failure.question is None else as_tree(failure.question))
+        leftover = failure.leftover or _shown(failure.question)
         raise Unproved(failure.reason, leftover=leftover) from None
+
+
+def _shown(question: object) -> Expr | None:
+    with workspace(factored), suppress(Unproved):
+        if isinstance(question, Scalar | Matrix):
+            return as_tree(question)
+    return None
 
 
 def _attempt(claim: Claim, hints: Sequence[Hint], outright: bool) -> Theorem:
@@ -60,7 +71,7 @@ def _with_sizes(claim: Claim, lemma: Theorem, citation: Citation) -> Citation:
     """Read a lemma's sizes off the vectors and matrices that are put into it."""
     values = dict(citation.values)
     for declaration in lemma.claim.scope.declarations:
-        with suppress(NotationError, ShapeMismatch, KeyError):
+        with suppress(NotationError, ShapeMismatch, Unsupported, KeyError):
             if declaration.kind.sizes:
                 shape = shape_of(values.get(declaration.name, Name(declaration.name)), claim.scope)
                 for size, actual in zip(declaration.kind.sizes, (shape.rows, shape.columns), strict=False):

@@ -2,96 +2,136 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from derivations.kernel import identities
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved
-from derivations.kernel.context import NONZERO, Context, Signs
-from derivations.kernel.inverses import determinant, inverse
-from derivations.kernel.matrices import SINGLE, Matrix, Word, flip, shape
-from derivations.kernel.words import count, multiply, trace
+from derivations.kernel.advice import WrittenProduct
+from derivations.kernel.algebra import ONE, ZERO, Atom, Exp, Scalar
+from derivations.kernel.atoms import Above, Abs, Parity, Pi, Root, Variable, Zero
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import (
+    SINGLE,
+    Determinant,
+    Diagonal,
+    Dot,
+    Inverse,
+    Matrix,
+    Named,
+    Trace,
+    Unit,
+    Vector,
+    Word,
+    flip,
+)
+from derivations.kernel.rules import (
+    associates,
+    by_entries,
+    count,
+    determinant,
+    determinants_multiply,
+    inverse,
+    inverse_is,
+    inverts,
+    multiply,
+    no_length,
+    sylvester,
+    trace,
+    two_by_two,
+)
+from derivations.kernel.signs import NONZERO, Signs
 from derivations.search.cases import carried, conditions_of, in_each_case
-from derivations.search.knowledge import in_scope, of_kind, seen
+from derivations.search.knowledge import in_scope, of_kind
+from derivations.search.notes import mark, marked, written
 
 MOST_RULES = 80
 LONGEST_OVERLAP = 11
 MOST_DETERMINANTS = 14
 
 
-def unknown(ctx: Context, zero: Scalar) -> Atom | None:
+def unknown(ctx: View, zero: Scalar) -> Atom | None:
     """An atom in which the equation is linear: one of unknown sign if possible, and a size last."""
     sizes = frozenset[Atom]().union(
-        *(size.variables for v in ctx.variables if v.kind == "letter" for size in shape(v))
+        *(size.variables for v in ctx.variables if isinstance(v, Named) for size in v.shape)
     )
     candidates = []
     for atom in zero.atoms:
         linear = {dict(monomial).get(atom, 0) for monomial in zero.terms} <= {0, 1}
         nested = any(atom in other.inside for other in zero.atoms if other != atom)
         below = any(atom in f.atoms for f in zero.divisors)
-        plain = atom.kind not in ("exp", "pi", "abs", "root", "above", "zero", "parity") and atom.variables
+        plain = not isinstance(atom, Exp | Pi | Abs | Root | Above | Zero | Parity) and atom.variables
         if linear and plain and not nested and not below and ctx.sign(c := zero.coefficient(atom)) <= NONZERO:
-            is_bound = atom.kind == "variable" and atom.args[0][0] in "#@"
-            loose = len(ctx.evident(Scalar.of(atom)))
-            candidates.append((is_bound, atom not in sizes, atom.kind == "det", loose, not c.atoms, atom))
+            is_bound = isinstance(atom, Variable) and atom.is_bound
+            loose = len(ctx.evident(atom.scalar))
+            candidates.append(
+                (is_bound, atom not in sizes, isinstance(atom, Determinant), loose, not c.atoms, atom)
+            )
     return max(candidates)[-1] if candidates else None
 
 
-def leading(ctx: Context, zero: Matrix) -> Word | None:
+def leading(ctx: View, zero: Matrix) -> Word | None:
     """A letter that the equation defines, if there is one, and otherwise its longest word."""
     words = sorted(zero.terms, key=lambda word: (len(word), word), reverse=True)
     for word in words:
         rest = Matrix(zero.shape, {w: c for w, c in zero.terms.items() if w != word})
-        names = {atom for letter in word for atom in letter.inside if atom.kind in ("letter", "inv")}
+        names = {atom for letter in word for atom in letter.inside if isinstance(atom, Named | Inverse)}
         if (
             len(word) == 1
-            and word[0].kind in ("letter", "inv")
+            and isinstance(word[0], Named | Inverse)
             and word[0] not in rest.inside | zero.terms[word].inside
         ):
             return word
-        factored = any(letter.kind == "diag" for other in rest.terms for letter in other)
-        if factored and names and names.isdisjoint(rest.inside) and all(x.kind != "diag" for x in word):
+        factored = any(isinstance(letter, Diagonal) for other in rest.terms for letter in other)
+        if (
+            factored
+            and names
+            and names.isdisjoint(rest.inside)
+            and all(not isinstance(x, Diagonal) for x in word)
+        ):
             return word  # XᵀX = Q diag(s) Qᵀ is meant to be read from left to right
     return words[0] or None
 
 
-def multipliers(ctx: Context, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
+def multipliers(ctx: View, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
     """Nothing at first; then what clears an inverse at the start or the end of a word."""
     left, right = map(Matrix.identity, matrix.shape)
     yield left, right
-    yield from dict.fromkeys((w[0].args[0], right) for w in matrix.terms if w and w[0].kind == "inv")
-    yield from dict.fromkeys((left, w[-1].args[0]) for w in matrix.terms if w and w[-1].kind == "inv")
+    yield from dict.fromkeys((w[0].matrix, right) for w in matrix.terms if w and isinstance(w[0], Inverse))
+    yield from dict.fromkeys((left, w[-1].matrix) for w in matrix.terms if w and isinstance(w[-1], Inverse))
 
 
-def _once(ctx: Context, stage: str, atoms: list[Atom]) -> list[Atom]:
-    """The atoms, unless an enclosing case has already been through this stage for each."""
-    return atoms if set(atoms) - {atom for (atom,) in seen(ctx, stage)} else []
+def _is_new(ctx: View, stage: str, atoms: Iterable[Atom]) -> bool:
+    """Whether there is an atom that no enclosing case has taken through this stage."""
+    return not marked(ctx, stage).issuperset(atoms)
 
 
-def with_inverses(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def with_inverses(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Add AA⁻¹ = I for each inverse, and what follows where two equations overlap."""
-    letters = [atom for atom in of_kind(value, "inv", *["letter"] * bool(ctx.rules)) if in_scope(ctx, atom)]
-    if not _once(ctx, "inverted", letters) or len(seen(ctx, "completed")) > 2:
+    kinds = (Inverse, Named) if ctx.rules else (Inverse,)
+    letters = [atom for atom in of_kind(value, *kinds) if in_scope(ctx, atom)]
+    if not _is_new(ctx, "inverted", letters) or len(marked(ctx, "completed")) > 2:
         return
     conditions = conditions_of(ctx, value)
 
-    def prepare(case: Context) -> None:
-        case.seen += [("completed", case.depth), *(("inverted", letter) for letter in letters)]
-        case.seen.append(("goal", value))
+    def prepare(case: View) -> None:
+        mark(case, "completed", case)
+        mark(case, "inverted", *letters)
+        if of_kind(value, Unit):
+            mark(case, "entries wanted", case)
         _two_sided(case)
         current, done, tried = value, set[Atom](), set[tuple[Word, int]]()
         for _ in range(4):
             waiting = [
-                a for a in (*of_kind(current, "inv"), *_in_rules(ctx)) if a not in done and in_scope(case, a)
+                a
+                for a in (*of_kind(current, Inverse), *_in_rules(ctx))
+                if a not in done and in_scope(case, a)
             ]
             for letter in [a for a in waiting if not any(b in a.inside for b in waiting if b != a)]:
                 done.add(letter)
-                case.seen.append(("inverted", letter))
+                mark(case, "inverted", letter)
                 with suppress(Unproved):
-                    if not any(
-                        propose(case, letter.args[0]) for propose in (_spectral, _rank_one, _adjugate)
-                    ):
-                        identities.inverts(case, letter.args[0])
+                    if not any(propose(case, letter.matrix) for propose in (_spectral, _rank_one, _adjugate)):
+                        inverts(case, letter.matrix)
             while current and _resolve_overlaps(case, tried):
                 current = carried(case, value, conditions)
             current = carried(case, value, conditions)
@@ -103,33 +143,33 @@ def with_inverses(ctx: Context, value: Scalar, wanted: Signs) -> None:
     in_each_case(ctx, value, wanted, ZERO, prepare)
 
 
-def _in_rules(ctx: Context) -> list[Atom]:
-    if seen(ctx, "completed"):
+def _in_rules(ctx: View) -> list[Inverse]:
+    if marked(ctx, "completed"):
         return []
     sides = [side for word, rest in ctx.rules.items() for side in (Matrix.word(*word), rest)]
     invertible = (fact.atom for fact, signs in ctx.assumed if ctx.rules and signs == NONZERO)
-    sides += [inverse(ctx, atom.args[0]) for atom in invertible if atom and atom.kind == "det"]
-    return [letter for side in sides for letter in of_kind(side, "inv")]
+    sides += [inverse(ctx, atom.matrix) for atom in invertible if isinstance(atom, Determinant)]
+    return [letter for side in sides for letter in of_kind(side, Inverse)]
 
 
-def _two_sided(ctx: Context) -> None:
+def _two_sided(ctx: View) -> None:
     """A square matrix with an inverse on one side has it on both."""
     for word, rest in list(ctx.rules.items()):
         if (
             len(word) == 2
             and list(rest.terms) == [()]
-            and shape(word[0]) == rest.shape
-            and word[0].kind != "inv"
+            and word[0].shape == rest.shape
+            and not isinstance(word[0], Inverse)
         ):
             with suppress(Unproved):
-                identities.inverse_is(ctx, Matrix.word(word[0]), Matrix.word(word[1]) * rest.terms[()] ** -1)
+                inverse_is(ctx, Matrix.word(word[0]), Matrix.word(word[1]) * rest.terms[()] ** -1)
 
 
 def outer_product(matrix: Matrix) -> tuple[Matrix, Matrix] | None:
     """A column and a row whose product is the matrix's terms of rank one, or some of them."""
     cells: dict[tuple[Word, Word], Scalar] = {}
     for word, c in matrix.terms.items():
-        k = next((k + 1 for k, letter in enumerate(word) if shape(letter)[1] == SINGLE), 0)
+        k = next((k + 1 for k, letter in enumerate(word) if letter.shape[1] == SINGLE), 0)
         cells |= {(word[:k], word[k:]): c} if k else {}
     if not cells:
         return None
@@ -141,19 +181,19 @@ def outer_product(matrix: Matrix) -> tuple[Matrix, Matrix] | None:
     return u, Matrix(v.shape, {last: ONE})
 
 
-def _rank_one(ctx: Context, matrix: Matrix) -> bool:
+def _rank_one(ctx: View, matrix: Matrix) -> bool:
     """Propose the Sherman-Morrison inverse, which the kernel multiplies out."""
     with suppress(Unproved):
         if pair := outer_product(matrix):
             u, v = pair
             base = inverse(ctx, matrix - multiply(ctx, u, v))
             weight = ctx.reciprocal(multiply(ctx, v, base, u).scalar + 1)
-            identities.inverse_is(ctx, matrix, base - multiply(ctx, base, u, v, base) * weight)
+            inverse_is(ctx, matrix, base - multiply(ctx, base, u, v, base) * weight)
             return True
     return False
 
 
-def _spectral(ctx: Context, matrix: Matrix) -> bool:
+def _spectral(ctx: View, matrix: Matrix) -> bool:
     """Propose the inverse of QDQᵀ + cI, for a diagonal D and a Q with orthonormal columns."""
     words = [word for word in matrix.terms if word]
     if not ctx.rules or len({word[0] for word in words}) != 1:
@@ -164,31 +204,30 @@ def _spectral(ctx: Context, matrix: Matrix) -> bool:
         if multiply(ctx, q.flipped, q) == identity and core.is_diagonal:
             outside = Matrix.identity(matrix.size) - multiply(ctx, q, q.flipped)
             along = multiply(ctx, q, inverse(ctx, core), q.flipped)
-            identities.inverse_is(ctx, matrix, along + outside * ctx.reciprocal(c) if outside else along)
+            inverse_is(ctx, matrix, along + outside * ctx.reciprocal(c) if outside else along)
             return True
     return False
 
 
-def _adjugate(ctx: Context, matrix: Matrix) -> bool:
+def _adjugate(ctx: View, matrix: Matrix) -> bool:
     """Propose (tr(A)I - A)/det A, the inverse of a 2×2 matrix, if it is wanted entry by entry."""
-    if matrix.size.args[0] != ONE * 2 or not any(of_kind(part, "unit") for (part,) in seen(ctx, "goal")):
+    if matrix.size.length != ONE * 2 or not marked(ctx, "entries wanted"):
         return False
     with suppress(Unproved):
-        identities.two_by_two(ctx, matrix)
+        two_by_two(ctx, matrix)
         adjugate = Matrix.identity(matrix.size) * trace(ctx, matrix) - matrix
-        identities.inverse_is(ctx, matrix, adjugate * ctx.reciprocal(determinant(ctx, matrix)))
+        inverse_is(ctx, matrix, adjugate * ctx.reciprocal(determinant(ctx, matrix)))
         return True
     return False
 
 
-def _resolve_overlaps(ctx: Context, tried: set[tuple[Word, int]]) -> bool:
+def _resolve_overlaps(ctx: View, tried: set[tuple[Word, int]]) -> bool:
     """One round of Knuth-Bendix completion, on the shortest overlaps that give something new."""
     leads = list(ctx.rules)
-    for letter in sorted(
-        {x for w, rest in ctx.rules.items() for x in (*w, *of_kind(rest, "inv"))} | _inverted(ctx)
-    ):
-        if letter.kind == "inv" and list(letter.args[0].terms.values()) == [ONE]:
-            (base,) = letter.args[0].terms
+    letters = {x for w, rest in ctx.rules.items() for x in (*w, *rest.inside)} | marked(ctx, "inverted")
+    for letter in sorted(x for x in letters if isinstance(x, Inverse)):
+        if list(letter.matrix.terms.values()) == [ONE]:
+            (base,) = letter.matrix.terms
             leads += [(letter, *base), (*base, letter)]
     overlaps = set()
     for a in leads:
@@ -208,30 +247,28 @@ def _resolve_overlaps(ctx: Context, tried: set[tuple[Word, int]]) -> bool:
             break
         tried.add((word, start))
         with suppress(Unproved):
-            identities.associates(ctx, word, start, end)
+            associates(ctx, word, start, end)
     return len(ctx.rules) > rules
 
 
-def _inverted(ctx: Context) -> set[Atom]:
-    return {letter for (letter,) in seen(ctx, "inverted")}
-
-
-def with_determinants(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def with_determinants(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Relate each determinant to others, by taking out factors and by Sylvester's identity."""
-    atoms = [atom for atom in of_kind(value, "det") if in_scope(ctx, atom)]
-    if not _once(ctx, "related", atoms) or len(seen(ctx, "determinants")) > 1:
+    atoms = [atom for atom in of_kind(value, Determinant) if in_scope(ctx, atom)]
+    if not _is_new(ctx, "related", atoms) or len(marked(ctx, "determinants")) > 1:
         return
 
-    def prepare(case: Context) -> None:
-        case.seen += [("determinants", case.depth), *(("related", atom) for atom in atoms)]
-        for a, b, result in seen(ctx, "*"):
+    def prepare(case: View) -> None:
+        mark(case, "determinants", case)
+        mark(case, "related", *atoms)
+        for product in written(ctx, WrittenProduct):
+            a, b, result = product.left, product.right, product.value
             if a.shape == b.shape == result.flipped.shape and a.shape[0] != SINGLE and in_scope(ctx, result):
                 with suppress(Unproved):
                     if set(determinant(case, result).atoms) & set(atoms) and len(result.terms) > 1:
-                        identities.determinants_multiply(case, a, b)
+                        determinants_multiply(case, a, b)
         for atom in atoms:
-            identities.two_by_two(case, atom.args[0])
-        waiting, visited = [(atom.args[0], 0) for atom in atoms], set[Matrix]()
+            two_by_two(case, atom.matrix)
+        waiting, visited = [(atom.matrix, 0) for atom in atoms], set[Matrix]()
         conditions = conditions_of(ctx, value)
         while waiting and len(visited) < MOST_DETERMINANTS * len(atoms):
             matrix, distance = waiting.pop(0)
@@ -245,25 +282,25 @@ def with_determinants(ctx: Context, value: Scalar, wanted: Signs) -> None:
     in_each_case(ctx, value, wanted, ZERO, prepare)
 
 
-def _neighbours(ctx: Context, matrix: Matrix) -> Iterator[Matrix]:
+def _neighbours(ctx: View, matrix: Matrix) -> Iterator[Matrix]:
     """Matrices whose determinant the kernel has just related to this one's."""
     identity = Matrix.identity(matrix.size)
     with suppress(Unproved):
         if () in matrix.terms:
             rest = matrix * ctx.reciprocal(matrix.terms[()]) - identity
             for u, v in _splittings(rest):
-                identities.sylvester(ctx, u, v)
+                sylvester(ctx, u, v)
                 yield Matrix.identity(v.shape[0]) + multiply(ctx, v, u)
     for word in matrix.terms:
         with suppress(Unproved):
             if word and () not in matrix.terms and ctx.sign(determinant(ctx, Matrix.word(*word))) <= NONZERO:
                 undone = inverse(ctx, Matrix.word(*word))
-                identities.determinants_multiply(ctx, matrix, undone)
+                determinants_multiply(ctx, matrix, undone)
                 yield multiply(ctx, matrix, undone)
-            if word and word[-1].kind == "inv" and (len(word) > 1 or len(word[-1].args[0].terms) > 1):
-                identities.inverts(ctx, word[-1].args[0])
-                identities.determinants_multiply(ctx, matrix, word[-1].args[0])
-                yield multiply(ctx, matrix, word[-1].args[0])
+            if word and isinstance(word[-1], Inverse) and (len(word) > 1 or len(word[-1].matrix.terms) > 1):
+                inverts(ctx, word[-1].matrix)
+                determinants_multiply(ctx, matrix, word[-1].matrix)
+                yield multiply(ctx, matrix, word[-1].matrix)
 
 
 def _splittings(matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
@@ -280,48 +317,47 @@ def _splittings(matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
             yield (u, v) if side is matrix else (v.flipped, u.flipped)
 
 
-def with_entries(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def with_entries(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Write products as sums over entries where a diagonal, a built vector or a fixed size is involved."""
 
     def cuts(word: Word, cyclic: bool) -> Iterator[int]:
         for k in range(0 if cyclic else 1, len(word)):
-            a, b = flip(word[k - 1 : k] or word[-1:])[0], word[k]
-            kinds = {x.args[0].kind if x.kind == "T" else x.kind for x in (a, b)}
-            if "unit" not in kinds and (
-                kinds & {"diag", "vector"} or count(ctx, shape(b)[0]).number is not None
-            ):
+            pair = (word[k - 1].upright, word[k].upright)
+            by_entry = any(isinstance(x, Diagonal | Vector) for x in pair)
+            is_fixed = count(ctx, word[k].shape[0]).number is not None
+            if (by_entry or is_fixed) and not any(isinstance(x, Unit) for x in pair):
                 yield k
 
-    def expandable(scalar: Scalar) -> list[tuple[Atom, int]]:
-        atoms = (atom for atom in of_kind(scalar, "dot", "trace") if in_scope(ctx, atom))
-        return [(atom, k) for atom in atoms for k in list(cuts(atom.args, atom.kind == "trace"))[:1]]
+    def expandable(scalar: Scalar) -> list[tuple[Dot | Trace, int]]:
+        atoms = (x for x in sorted(scalar.inside) if isinstance(x, Dot | Trace) and in_scope(ctx, x))
+        return [(atom, k) for atom in atoms for k in list(cuts(atom.word, isinstance(atom, Trace)))[:1]]
 
-    def prepare(case: Context) -> None:
-        case.seen += [("expanded", atom) for atom, _ in expandable(value)]
+    def prepare(case: View) -> None:
+        mark(case, "expanded", *(atom for atom, _ in expandable(value)))
         for atom, k in expandable(value):
-            word = atom.args[k:] + atom.args[:k]
+            word = atom.word[k:] + atom.word[:k]
             with suppress(Unproved):
-                if atom.kind == "dot":
-                    identities.by_entries(case, Matrix.word(*atom.args[:k]), Matrix.word(*atom.args[k:]))
+                if isinstance(atom, Dot):
+                    by_entries(case, Matrix.word(*atom.word[:k]), Matrix.word(*atom.word[k:]))
                 else:
-                    identities.by_entries(case, Matrix.identity(shape(word[0])[0]), Matrix.word(*word))
+                    by_entries(case, Matrix.identity(word[0].shape[0]), Matrix.word(*word))
 
-    if _once(ctx, "expanded", [atom for atom, _ in expandable(value)]):
+    if _is_new(ctx, "expanded", [atom for atom, _ in expandable(value)]):
         in_each_case(ctx, value, wanted, ZERO, prepare)
 
 
-def with_lengths(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def with_lengths(ctx: View, value: Scalar, wanted: Signs) -> None:
     """A vector whose squared length is known to be 0 is the zero vector."""
-    words = [atom.args for atom, solution in ctx.equations.items() if atom.kind == "dot" and not solution]
+    words = [atom.word for atom, solution in ctx.equations.items() if isinstance(atom, Dot) and not solution]
     halves = [Matrix.word(*w[len(w) // 2 :]) for w in words if w == flip(w) and len(w) % 2 == 0]
     halves += [
         Matrix.word(*w[1:]) for w in ctx.rules if len(w) > 2 and flip(w[:1]) == w[1:2] and not ctx.rules[w]
     ]
-    if halves and not seen(ctx, "lengths"):
+    if halves and not marked(ctx, "lengths"):
 
-        def prepare(case: Context) -> None:
-            case.seen.append(("lengths", 0))
+        def prepare(case: View) -> None:
+            mark(case, "lengths", case)
             for half in halves:
-                identities.no_length(case, half)
+                no_length(case, half)
 
         in_each_case(ctx, value, wanted, ZERO, prepare)

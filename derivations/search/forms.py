@@ -5,26 +5,36 @@ from __future__ import annotations
 from contextlib import suppress
 from itertools import combinations
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved
-from derivations.kernel.context import NIL, NONNEGATIVE, POSITIVE, Context, Signs
-from derivations.kernel.derivatives import gradient
-from derivations.kernel.identities import no_length
-from derivations.kernel.inequalities import combination, squares
-from derivations.kernel.inverses import determinant, inverse, is_semidefinite
-from derivations.kernel.matrices import SINGLE, Matrix, Word, flip, shape
-from derivations.kernel.words import multiply
+from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar
+from derivations.kernel.atoms import Symbol
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import SINGLE, Diagonal, Dot, Inverse, Matrix, Named, Word, flip
+from derivations.kernel.polynomials import ratio
+from derivations.kernel.rules import (
+    combination,
+    determinant,
+    gradient,
+    inverse,
+    is_semidefinite,
+    multiply,
+    no_length,
+    squares,
+)
+from derivations.kernel.signs import NIL, NONNEGATIVE, POSITIVE, Signs
 from derivations.search.cases import in_each_case
-from derivations.search.knowledge import in_scope, sandwiches, written_squares
+from derivations.search.knowledge import in_scope, on_top, sandwiches, written_squares
+from derivations.search.notes import notes
 from derivations.search.polynomials import add_up
 
 Square = tuple[Scalar, Matrix, Matrix]
 
 
-def decompose(ctx: Context, matrix: Matrix) -> None:
+def decompose(ctx: View, matrix: Matrix) -> None:
     """Write the matrix as Σ c BᵀPB: by its words alone, or after taking out the squares that were written."""
-    if ("decomposed", matrix) in ctx.memo or matrix.shape[0] != matrix.shape[1]:
+    if matrix in notes(ctx).decomposed or matrix.shape[0] != matrix.shape[1]:
         return
-    ctx.memo["decomposed", matrix] = True
+    notes(ctx).decomposed.add(matrix)
     with suppress(Unproved):
         squares(ctx, _word_by_word(matrix))
         return
@@ -50,7 +60,7 @@ def decompose(ctx: Context, matrix: Matrix) -> None:
 def _word_by_word(matrix: Matrix) -> list[Square]:
     identity = Matrix.identity(matrix.size)
     diagonal = Matrix(
-        matrix.shape, {w: c for w, c in matrix.terms.items() if all(x.kind == "diag" for x in w)}
+        matrix.shape, {w: c for w, c in matrix.terms.items() if all(isinstance(x, Diagonal) for x in w)}
     )
     terms = [(ONE, identity, diagonal)] if diagonal else []
     for word, c in matrix.terms.items():
@@ -60,24 +70,29 @@ def _word_by_word(matrix: Matrix) -> list[Square]:
     return terms
 
 
-def quadratic(ctx: Context, value: Scalar, w: Matrix) -> tuple[Matrix, Matrix]:
+def symbol_of(w: Matrix) -> Symbol:
+    """The variable that w is."""
+    return next(symbol for symbol in w.variables if isinstance(symbol, Symbol))
+
+
+def quadratic(ctx: View, value: Scalar, w: Matrix) -> tuple[Matrix, Matrix]:
     """(A, b) with value = wᵀAw/2 + bᵀw + a constant, if it has that form."""
-    (atom,) = w.variables
-    slope = gradient(ctx, lambda at, x: at.rebuild(Matrix.of(value), {atom: x}), w)
-    curvature = gradient(ctx, lambda at, x: at.rebuild(slope, {atom: x}), w)
+    atom = symbol_of(w)
+    rate = gradient(ctx, Matrix.of(value), atom)
+    curvature = gradient(ctx, rate, atom)
     if atom in curvature.variables:
         raise Unproved("this is not a quadratic")
-    return curvature, ctx.rebuild(slope, {atom: w * 0})
+    return curvature, ctx.rebuild(rate, {atom: w * 0})
 
 
-def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def square_completed(ctx: View, value: Scalar, wanted: Signs) -> None:
     """wᵀAw/2 + bᵀw = (w + A⁻¹b)ᵀA(w + A⁻¹b)/2 + a constant, for a positive definite A."""
     atoms = [
-        *(atom for atom in value.atoms if atom.kind != "dot"),
+        *(atom for atom in value.atoms if not isinstance(atom, Dot)),
         *(a for f in value.divisors for a in f.atoms),
     ]
     curved = frozenset[Atom]().union(*(atom.variables for atom in atoms))
-    columns = [v for v in sorted(value.variables - curved) if v.kind == "letter" and shape(v)[1] == SINGLE]
+    columns = [v for v in sorted(value.variables - curved) if isinstance(v, Named) and v.shape[1] == SINGLE]
     squared = [v for v in columns if _degree(value, v) == 2]
     for letter in sorted(squared, key=lambda v: sum(v in atom.variables for atom in value.atoms))[:3]:
         with suppress(Unproved):
@@ -91,30 +106,30 @@ def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
                     return
 
 
-def _offsets(ctx: Context, a: Matrix, b: Matrix, w: Matrix, columns: list[Atom]) -> list[Matrix]:
+def _offsets(ctx: View, a: Matrix, b: Matrix, w: Matrix, columns: list[Named]) -> list[Matrix]:
     """Solutions m of Am = b: by the inverse or, without one, among the claim's own vectors."""
     if not b:
         return [b]
     if ctx.sign(determinant(ctx, a)) <= POSITIVE:
         return [multiply(ctx, inverse(ctx, a), b)]
-    others = (Matrix.word(v) * sign for v in columns for sign in (1, -1) if shape(v) == w.shape)
+    others = (Matrix.word(v) * sign for v in columns for sign in (1, -1) if v.shape == w.shape)
     return [m for m in others if multiply(ctx, a, m) == b]
 
 
 def _degree(value: Scalar, letter: Atom) -> int:
     def uses(atom: Atom) -> int:
-        return sum(letter in part.variables for part in atom.args) if atom.kind == "dot" else 0
+        return sum(letter in part.variables for part in atom.word) if isinstance(atom, Dot) else 0
 
     return max(sum(k * uses(atom) for atom, k in monomial) for monomial in value.terms)
 
 
-def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def cauchy_schwarz(ctx: View, value: Scalar, wanted: Signs) -> None:
     """(uᵀPv)² ≤ (uᵀPu)(vᵀPv), from the square of u - cv, for a product uᵀPv that occurs squared."""
-    squared = {atom for m in value.terms for atom, k in m if atom.kind == "dot" and k == 2}
+    squared = {atom for m in value.terms for atom, k in m if isinstance(atom, Dot) and k == 2}
     for atom in sorted(squared)[:2]:
-        for start, end in combinations(range(1, len(atom.args) + 1), 2):
-            u, v = Matrix.word(*atom.args[:start]).flipped, Matrix.word(*atom.args[end - 1 :])
-            middle = atom.args[start : end - 1]
+        for start, end in combinations(range(1, len(atom.word) + 1), 2):
+            u, v = Matrix.word(*atom.word[:start]).flipped, Matrix.word(*atom.word[end - 1 :])
+            middle = atom.word[start : end - 1]
             p = Matrix.word(*middle) if middle else Matrix.identity(v.shape[0])
             if len(middle) <= 1 and u != v and u.shape == v.shape and is_semidefinite(ctx, p):
                 onto = min((u, v), key=lambda x: len(ctx.sign(multiply(ctx, x.flipped, p, x).scalar)))
@@ -125,11 +140,11 @@ def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
 
 
 def _by_projection(
-    ctx: Context, value: Scalar, wanted: Signs, atom: Atom, u: Matrix, v: Matrix, p: Matrix
+    ctx: View, value: Scalar, wanted: Signs, atom: Dot, u: Matrix, v: Matrix, p: Matrix
 ) -> None:
     length = multiply(ctx, v.flipped, p, v).scalar
     if ctx.sign(length) <= POSITIVE:
-        square = squares(ctx, [(ONE, u - v * (Scalar.of(atom) / length), p)]).scalar
+        square = squares(ctx, [(ONE, u - v * (atom.scalar / length), p)]).scalar
         weight = -value.coefficient(atom, 2) * length
         if ctx.holds(weight, NONNEGATIVE) and ctx.holds(value - square * weight, wanted):
             add_up(ctx, combination(ctx, [[(square, 1), (weight, 1)]]), value - square * weight)
@@ -142,20 +157,20 @@ def _by_projection(
 def _forms(value: Scalar) -> dict[Matrix, dict[Atom, Word]]:
     """For each column v, the value's atoms of the form vᵀWv, with their W."""
     found: dict[Matrix, dict[Atom, Word]] = {}
-    for atom in (atom for atom in value.atoms if atom.kind == "dot"):
-        for k in range(1, len(atom.args) // 2 + 1):
-            if flip(atom.args[:k]) == atom.args[-k:]:
-                found.setdefault(Matrix.word(*atom.args[-k:]), {})[atom] = atom.args[k:-k]
+    for atom in on_top(value, Dot):
+        for k in range(1, len(atom.word) // 2 + 1):
+            if flip(atom.word[:k]) == atom.word[-k:]:
+                found.setdefault(Matrix.word(*atom.word[-k:]), {})[atom] = atom.word[k:-k]
     return found
 
 
-def as_one_form(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def as_one_form(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Σ c vᵀWv = vᵀ(Σ cW)v, where a constant counts if vᵀv is one."""
     for v, words in _forms(value).items():
         size, length = v.shape[0], multiply(ctx, v.flipped, v).scalar
         matrix = Matrix((size, size), {word: value.coefficient(atom) for atom, word in words.items()})
         if length.number:
-            matrix += Matrix.identity(size) * (value.offset / length.number)
+            matrix += Matrix.identity(size) * ratio(value.offset, length.number)
         if len(matrix.terms) > 1 and not words.keys() & matrix.inside and is_semidefinite(ctx, matrix):
             square = squares(ctx, [(ONE, v, matrix)]).scalar
             if ctx.holds(value - square, NONNEGATIVE if ctx.evident(square) <= POSITIVE else wanted):
@@ -163,14 +178,14 @@ def as_one_form(ctx: Context, value: Scalar, wanted: Signs) -> None:
                 return
 
 
-def larger_inverse(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def larger_inverse(ctx: View, value: Scalar, wanted: Signs) -> None:
     """For G = A + P, vᵀA⁻¹v - vᵀG⁻¹v is the sum of a square in A and a square in P."""
     for v, words in _forms(value).items():
         for atom, word in words.items():
             weight = -value.coefficient(atom)
-            if len(word) != 1 or word[0].kind != "inv" or not ctx.sign(weight) <= POSITIVE:
+            if len(word) != 1 or not isinstance(word[0], Inverse) or not ctx.sign(weight) <= POSITIVE:
                 continue
-            whole = word[0].args[0]
+            whole = word[0].matrix
             for kept in (
                 part for k in (1, 2) for part in combinations(whole.terms, k) if k < len(whole.terms)
             ):

@@ -6,14 +6,28 @@ import math
 from collections.abc import Iterator
 
 from derivations.kernel.advice import Bound, Change, Cut, Move, Parts, Primitive, Standard
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, exp, factors, separate, total
-from derivations.kernel.context import NEGATIVE, POSITIVE, Context
-from derivations.kernel.derivatives import differentiate, slope
-from derivations.kernel.functions import PI, absolute, erf, log, power, root
-from derivations.kernel.matrices import Matrix
-from derivations.kernel.words import entry, unit, vector
-from derivations.search.forms import quadratic
-from derivations.search.knowledge import in_scope, of_kind
+from derivations.kernel.algebra import ONE, ZERO, Atom, Exp, Log, Scalar, exp, factors, separate, total
+from derivations.kernel.atoms import PI, Abs, Indicator, Power, Root, Sum
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import Matrix, Word
+from derivations.kernel.polynomials import magnitude
+from derivations.kernel.rules import (
+    absolute,
+    count,
+    differentiate,
+    entry,
+    erf,
+    log,
+    power,
+    root,
+    slope,
+    unit,
+    vector_of,
+)
+from derivations.kernel.signs import NEGATIVE, POSITIVE
+from derivations.search.forms import quadratic, symbol_of
+from derivations.search.knowledge import in_scope, kinks, of_kind, on_top
 from derivations.search.series import HIGHEST_DEGREE, coefficients, in_basis, partial_fractions
 
 
@@ -21,12 +35,12 @@ def _by_exponential(f: Scalar, x: Atom) -> dict[Scalar, Scalar]:
     """{E: g} with f = Σ g, where exp(E) is the one exponential in g that depends on x."""
     groups: dict[Scalar, list[Scalar]] = {}
     for term, c in separate(f, x).items():
-        exponents = (atom.args[0] for atom in Scalar(term.terms).atoms if atom.kind == "exp")
+        exponents = (atom.argument for atom in on_top(term.numerator, Exp))
         groups.setdefault(next(exponents, ZERO), []).append(term * c)
     return {exponent: total(parts) for exponent, parts in groups.items()}
 
 
-def _crossing(inner: Context, value: Scalar) -> Scalar | None:
+def _crossing(inner: View, value: Scalar) -> Scalar | None:
     """Where a linear factor of the value may change sign inside the interval."""
     for f in factors(value)[1] if value and inner.bound and in_scope(inner, value) else ():
         line = coefficients(f, inner.bound) if inner.bound else None
@@ -35,17 +49,17 @@ def _crossing(inner: Context, value: Scalar) -> Scalar | None:
     return None
 
 
-def seam(inner: Context, failure: Unproved) -> Scalar | None:
+def seam(inner: View, failure: Unproved) -> Scalar | None:
     return _crossing(inner, failure.question) if isinstance(failure.question, Scalar) else None
 
 
-def move(ctx: Context, integrand: Scalar, lower: Bound, upper: Bound) -> Move:
+def move(ctx: View, integrand: Scalar, lower: Bound, upper: Bound) -> Move:
     inner, t = ctx.over("real", lower, upper)
     (x,) = t.atoms
-    for kink in of_kind(integrand, "abs", "above", "zero", "root", "power"):
-        if (point := _crossing(inner, kink.args[0])) is not None:
+    for _, kink in kinks(integrand, Abs, Indicator, Root, Power):
+        if (point := _crossing(inner, kink)) is not None:
             return Cut(point)
-    for mixture in (atom for atom in integrand.atoms if atom.kind == "sum" and x in atom.variables):
+    for mixture in (atom for atom in integrand.atoms if isinstance(atom, Sum) and x in atom.variables):
         part = integrand.coefficient(mixture) * mixture
         return Parts((part, integrand - part)) if part and part != integrand else None
     groups = _by_exponential(integrand, x)
@@ -62,19 +76,21 @@ def move(ctx: Context, integrand: Scalar, lower: Bound, upper: Bound) -> Move:
     )
 
 
-def _antiderivative(ctx: Context, inner: Context, rest: Scalar, exponent: Scalar, t: Scalar) -> Move:
+def _antiderivative(ctx: View, inner: View, rest: Scalar, exponent: Scalar, t: Scalar) -> Move:
     """Of rest·exp(exponent): a polynomial times exp of a quadratic, powers of t and log t, or a fraction."""
     (x,) = t.atoms
     curve, polynomial = coefficients(exponent, x), coefficients(rest, x)
     if curve and polynomial and len(curve) <= 3:
-        rate = differentiate(inner, exponent, x)
+        rate = differentiate(inner, exponent, t.atoms[0])
         shift = {1: 1, 2: 0, 3: -1}[len(curve)]  # by how much the degree goes up
         if exponent:
             ctx.reciprocal(curve[-1])
 
         def basis(k: int) -> Scalar:
             return (
-                ONE if k + shift < 0 else differentiate(inner, t ** (k + shift), x) + t ** (k + shift) * rate
+                ONE
+                if k + shift < 0
+                else differentiate(inner, t ** (k + shift), t.atoms[0]) + t ** (k + shift) * rate
             )
 
         if weights := in_basis(rest, x, basis):
@@ -116,11 +132,11 @@ def _powers_and_logs(
     rest: Scalar, exponent: Scalar, x: Atom, bases: list[Scalar]
 ) -> list[tuple[Scalar, list[Scalar], list[int]]] | None:
     """(c, powers, logs) with rest·exp(exponent) = Σ c ∏ base^power logʲ base; the first base is x."""
-    logs = [Atom("log", base) for base in bases]
+    logs = [Log(base) for base in bases]
     parts = separate(exponent, x)
     if not parts.keys() <= set(map(Scalar.of, logs)):
         return None
-    powers = [parts.get(Scalar.of(atom), ZERO) for atom in logs]
+    powers = [parts.get(atom.scalar, ZERO) for atom in logs]
     for k, base in enumerate(bases[1:], 1):
         whole = factors(rest)[1].get(base.primitive[1], 0)
         rest, powers[k] = rest / base**whole, powers[k] + whole
@@ -139,7 +155,7 @@ def _powers_and_logs(
     return terms
 
 
-def _cited(inner: Context, rest: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound) -> Move:
+def _cited(inner: View, rest: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound) -> Move:
     """The Beta or the Gamma integral; a logarithm in the integrand is a derivative by a parameter."""
     if lower != ZERO or upper not in (ONE, None):
         return None
@@ -155,25 +171,23 @@ def _cited(inner: Context, rest: Scalar, exponent: Scalar, t: Scalar, lower: Bou
 
 
 def _change(
-    ctx: Context, inner: Context, f: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound
+    ctx: View, inner: View, f: Scalar, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound
 ) -> Move:
     """One step towards a cited integral or a power of t."""
     (x,) = t.atoms
-    below = [*f.divisors, *(atom.args[0] for atom in of_kind(f, "log"))]
+    below = [*f.divisors, *(atom.argument for atom in of_kind(f, Log))]
     bases = [g for g in dict.fromkeys(below) if x in g.variables and g.variables <= inner.variables]
     bases = list({g.primitive[1]: g for g in bases}.values())
-    growth = {
-        term: c for term, c in separate(exponent, x).items() if not (term.atom and term.atom.kind == "log")
-    }
-    if any(atom.kind == "log" for term in growth for atom in term.atoms) and inner.sign(t) <= POSITIVE:
+    growth = {term: c for term, c in separate(exponent, x).items() if not isinstance(term.atom, Log)}
+    if any(isinstance(atom, Log) for term in growth for atom in term.atoms) and inner.sign(t) <= POSITIVE:
         return Change(exp(t), *(log(ctx, end) if end else None for end in (lower, upper)))  # a log-normal
     if lower is None:
         return _from_minus_infinity(ctx, f, [*bases, exponent], t, upper)
     lines = [line for g in bases if len(line := coefficients(g, x) or []) == 2]
     if len(bases) == 1 and lines and not growth and bases[0] != t and (upper is not None or lower):
         sign = 1 if inner.holds(bases[0], POSITIVE) else -1
-        if not any(atom.kind == "log" and atom.args[0] == t for atom in f.inside) and coefficients(
-            Scalar(f.terms) / exp(exponent), x
+        if not any(isinstance(atom, Log) and atom.argument == t for atom in f.inside) and coefficients(
+            f.numerator / exp(exponent), x
         ):
             start, step = lines[0][0] * sign, lines[0][1] * sign
             ends = [None if end is None else start + step * end for end in (lower, upper)]
@@ -198,20 +212,20 @@ def _change(
     return None
 
 
-def _from_minus_infinity(ctx: Context, f: Scalar, shapes: list[Scalar], t: Scalar, upper: Bound) -> Move:
+def _from_minus_infinity(ctx: View, f: Scalar, shapes: list[Scalar], t: Scalar, upper: Bound) -> Move:
     (x,) = t.atoms
     # A function of exp(at), such as the logistic density: the smallest rate gives whole powers.
-    for atom in sorted(of_kind(f, "exp"), key=lambda atom: abs(atom.args[0].primitive[0])):
-        line = coefficients(atom.args[0], x)
+    for atom in sorted(of_kind(f, Exp), key=lambda atom: magnitude(atom.argument.primitive[0])):
+        line = coefficients(atom.argument, x)
         if line and len(line) == 2 and upper is None and any(atom in g.inside for g in shapes):
-            return Change((Scalar.of(Atom("log", t)) - line[0]) * ctx.reciprocal(line[1]), ZERO, None)
+            return Change((Log(t).scalar - line[0]) * ctx.reciprocal(line[1]), ZERO, None)
     if upper is not None:
         return Change(upper - t, ZERO, None)
     curves = [curve for g in shapes if len(curve := coefficients(g, x) or []) == 3]
     return Cut(-curves[0][1] * ctx.reciprocal(curves[0][2]) / 2 if curves else ZERO)
 
 
-def _power_of(ctx: Context, inner: Context, term: Scalar, c: Scalar, t: Scalar, upper: Bound) -> Move:
+def _power_of(ctx: View, inner: View, term: Scalar, c: Scalar, t: Scalar, upper: Bound) -> Move:
     """Make c·t^k the variable."""
     k = differentiate(inner, term, t.atoms[0]) * t / term
     if t.atoms[0] in k.variables or term * c == t:
@@ -220,28 +234,24 @@ def _power_of(ctx: Context, inner: Context, term: Scalar, c: Scalar, t: Scalar, 
     return Change(power(inner, t / c, ctx.reciprocal(k)), ZERO, upper)
 
 
-def gaussians(ctx: Context, integrand: Matrix, w: Matrix) -> Iterator[tuple[Matrix, Matrix, Matrix]]:
-    (x,) = w.variables
-    groups: dict[Scalar, dict[tuple[Atom, ...], Scalar]] = {}
+def gaussians(ctx: View, integrand: Matrix, w: Matrix) -> Iterator[tuple[Matrix, Matrix, Matrix]]:
+    x = symbol_of(w)
+    groups: dict[Scalar, dict[Word, Scalar]] = {}
     for word, c in integrand.terms.items():
         for exponent, part in _by_exponential(c, x).items():
             groups.setdefault(exponent, {})[word] = part
     for exponent, terms in groups.items():
         curvature, b = quadratic(ctx, exponent, w)
-        yield Matrix(integrand.shape, terms), curvature * -1, b
+        yield Matrix(integrand.shape, terms), -curvature, b
 
 
-def dirichlets(ctx: Context, integrand: Scalar, t: Matrix) -> Iterator[tuple[Scalar, Matrix]]:
+def dirichlets(ctx: View, integrand: Scalar, t: Matrix) -> Iterator[tuple[Scalar, Matrix]]:
     """αⱼ - 1 is tⱼ times the derivative of the logarithm by tⱼ."""
-    (x,), size = t.variables, t.shape[0]
+    x, size = symbol_of(t), t.shape[0]
+    inner, j = ctx.over("integer", ONE, count(ctx, size))
     for term, c in separate(integrand, x).items():
-        logarithm = Matrix.of(log(ctx, term))
-
-        def exponent(at: Context, j: Scalar, logarithm: Matrix = logarithm) -> Matrix:
-            rate = slope(at, lambda near, point: near.rebuild(logarithm, {x: point}), t, unit(at, j, size))
-            return Matrix.of(rate.scalar * entry(at, t, j) + 1)
-
-        alpha = vector(ctx, exponent, size)
+        rate = slope(inner, Matrix.of(log(ctx, term)), x, unit(inner, j, size))
+        alpha = vector_of(ctx, rate.scalar * entry(inner, t, j) + 1, size)
         if x in alpha.variables:
             raise Unproved("the integrand is not a product of powers")
         yield c, alpha

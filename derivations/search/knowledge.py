@@ -4,28 +4,63 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import permutations
+from typing import TypeVar
 
-from derivations.kernel import inequalities
-from derivations.kernel.algebra import ONE, Atom, Scalar, Unproved, factors, is_integer
-from derivations.kernel.context import ANY, NONZERO, POSITIVE, Context
-from derivations.kernel.inverses import is_semidefinite
-from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Word, flip, shape
-from derivations.kernel.words import count, entry, multiply
+from derivations.kernel.advice import WrittenGap, WrittenProduct, WrittenSum
+from derivations.kernel.algebra import ONE, Atom, Log, Scalar, Term, by_order, factors, is_integer
+from derivations.kernel.atoms import Abs, Erf, Indicator, Pi, Power, Root, Sum
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import (
+    SCALAR,
+    SINGLE,
+    Determinant,
+    Dot,
+    Matrix,
+    Named,
+    Ones,
+    Trace,
+    Unit,
+    Word,
+    flip,
+)
+from derivations.kernel.rules import (
+    by_cases,
+    combination,
+    constant_bounds,
+    count,
+    entry,
+    entry_bound,
+    is_semidefinite,
+    multiply,
+    squares,
+    tangent,
+    termwise,
+    whole_gap,
+)
+from derivations.kernel.signs import ANY, NONZERO, POSITIVE
+from derivations.search.notes import notes, written
+
+Kind = TypeVar("Kind", bound=Atom)
 
 
-def seen(ctx: Context, *operators: str) -> list[tuple[Any, ...]]:
-    """The operands of these operators, as the claim wrote them."""
-    found = (item[1:] for place in ctx.lineage for item in place.seen if item[0] in operators)
-    return list(dict.fromkeys(found))
+def on_top(value: Scalar, *kinds: type[Kind]) -> list[Kind]:
+    """The atoms of these kinds that are inside no other."""
+    return [atom for atom in value.atoms if isinstance(atom, kinds)]
 
 
-def of_kind(value: Scalar | Matrix, *kinds: str) -> list[Atom]:
+def of_kind(value: Term, *kinds: type[Kind]) -> list[Kind]:
     """The atoms of these kinds at any depth, innermost first."""
-    return sorted(atom for atom in value.inside if atom.kind in kinds)
+    return sorted([atom for atom in value.inside if isinstance(atom, kinds)], key=by_order)
 
 
-def in_scope(ctx: Context, value: Atom | Scalar | Matrix) -> bool:
+def kinks(value: Term, *kinds: type[Abs | Root | Indicator | Power]) -> list[tuple[Atom, Scalar]]:
+    """The atoms of these kinds, each with the quantity on whose sign its form depends."""
+    return [(x, x.base if isinstance(x, Power) else x.argument) for x in of_kind(value, *kinds)]
+
+
+def in_scope(ctx: View, value: Term) -> bool:
     return value.variables <= ctx.variables
 
 
@@ -36,141 +71,141 @@ def sandwiches(word: Word) -> Iterator[tuple[Matrix, Matrix]]:
             middle = word[k:-k]
             yield (
                 Matrix.word(*word[-k:]),
-                Matrix.word(*middle) if middle else Matrix.identity(shape(word[-k])[0]),
+                Matrix.word(*middle) if middle else Matrix.identity(word[-k].shape[0]),
             )
 
 
-def written_squares(ctx: Context) -> list[tuple[Matrix, Matrix]]:
+def written_squares(ctx: View) -> list[tuple[Matrix, Matrix]]:
     """(B, P) for each product BᵀPB in the claim that expanding has disguised."""
-    products = seen(ctx, "*")
-    found = [(gap, Matrix.identity(gap.shape[0])) for (gap,) in seen(ctx, "!=")]
-    for a, b, result in products:
-        if result.shape[0] != result.shape[1] or SCALAR in (a.shape, b.shape):
+    products = written(ctx, WrittenProduct)
+    found = [(x.gap, Matrix.identity(x.gap.shape[0])) for x in written(ctx, WrittenGap)]
+    for product in products:
+        a, b, (rows, columns) = product.left, product.right, product.value.shape
+        if rows != columns or SCALAR in (a.shape, b.shape):
             continue
-        for outer, rest, side in ((b, a, 1), (a.flipped, b, 0)):
+        ending = [x.right for x in products if x.value == a]  # (BᵀP)B
+        starting = [x.left for x in products if x.value == b]  # Bᵀ(PB)
+        for outer, middles in ((b, ending), (a.flipped, starting)):
             if len(outer.terms) > 1:
-                found += [(outer, Matrix.identity(outer.shape[0]))] * (
-                    a.flipped.terms.keys() == b.terms.keys()
-                )
-                inner = (product[side] for product in products if product[2] == rest)
-                found += [(outer, p) for p in inner if p.shape == (outer.shape[0],) * 2]
+                if a.flipped.terms.keys() == b.terms.keys():
+                    found.append((outer, Matrix.identity(outer.shape[0])))
+                found += [(outer, p) for p in middles if p.shape == (outer.shape[0],) * 2]
     return list(dict.fromkeys(found))
 
 
-def about(ctx: Context, atom: Atom) -> list[Scalar]:
+def about(ctx: View, atom: Atom) -> list[Scalar]:
     """Values that hold the atom and whose signs are now known."""
     ctx = ctx.home(atom)
-    if ("about", atom) not in ctx.memo:
-        facts = ctx.memo["about", atom] = []
+    if (facts := notes(ctx).about.get(atom)) is None:
+        facts = notes(ctx).about[atom] = []
         with suppress(Unproved):
             facts.extend(_about(ctx, atom))
-        ctx.memo["about", atom] = facts
-    return ctx.memo["about", atom]  # type: ignore[no-any-return]
+        notes(ctx).about[atom] = facts
+    return facts
 
 
-def _about(ctx: Context, atom: Atom) -> Iterator[Scalar]:
-    value = Scalar.of(atom)
-    match atom.kind:
-        case "dot":
+def _about(ctx: View, atom: Atom) -> Iterator[Scalar]:
+    value = atom.scalar
+    match atom:
+        case Dot():
             yield from _about_product(ctx, atom)
-        case "trace":
-            word = Matrix.word(*atom.args)
-            if any(
-                is_semidefinite(ctx, Matrix.word(*atom.args[k:], *atom.args[:k]))
-                for k in range(len(atom.args))
-            ):
-                inner, i = ctx.over("integer", ONE, count(ctx, word.size))
-                for k in range(len(atom.args)):
-                    inner.sign(term := entry(inner, Matrix.word(*atom.args[k:], *atom.args[:k]), i, i))
-                    yield inequalities.termwise(ctx, [term], ONE, count(ctx, word.size))
-        case "det":
-            is_semidefinite(ctx, atom.args[0])
-        case "sum":
-            variable, body, lower, upper = atom.args
+        case Trace(word):
+            turns = [Matrix.word(*word[k:], *word[:k]) for k in range(len(word))]
+            if any(is_semidefinite(ctx, turn) for turn in turns):
+                inner, i = ctx.over("integer", ONE, length := count(ctx, turns[0].size))
+                for turn in turns:
+                    inner.sign(term := entry(inner, turn, i, i))
+                    yield termwise(ctx, [term], ONE, length)
+        case Determinant(matrix):
+            is_semidefinite(ctx, matrix)
+        case Sum(index, body, lower, upper):
             inner, i = ctx.over("integer", lower, upper)
-            inner.sign(term := inner.rebuild(body, {variable: i}))
-            yield inequalities.termwise(ctx, [term], lower, upper)
-        case "log" if len(ctx.sign(atom.args[0] - 1)) < 3:
-            x = atom.args[0]
-            above, below = inequalities.tangent(ctx, x), inequalities.tangent(ctx, x**-1)
-            inequalities.combination(ctx, [[(x - 1, 1)], [(-above, 1)]])
-            inequalities.combination(ctx, [[(below, 1)], [(x - 1, 1), (x, -1)]])
-        case "pi" | "erf":
-            yield from inequalities.constant_bounds(ctx, value)
-        case "above" | "zero":
-            yield inequalities.combination(ctx, [[(ONE - value, 2)]])
-        case "power" if len(ctx.sign(atom.args[0])) > 1:
-            inequalities.by_cases(ctx, value, atom.args[0], lambda case: case.sign(case.rebuild(value)))
+            inner.sign(term := inner.rebuild(body, {index: i}))
+            yield termwise(ctx, [term], lower, upper)
+        case Log(x) if len(ctx.sign(x - 1)) < 3:
+            above, below = tangent(ctx, x), tangent(ctx, x**-1)
+            combination(ctx, [[(x - 1, 1)], [(-above, 1)]])
+            combination(ctx, [[(below, 1)], [(x - 1, 1), (x, -1)]])
+        case Pi() | Erf():
+            yield from constant_bounds(ctx, value)
+        case Indicator():
+            yield combination(ctx, [[(ONE - value, 2)]])
+        case Power(base) if len(ctx.sign(base)) > 1:
+            by_cases(ctx, value, base, lambda case: case.sign(case.rebuild(value)))
 
 
-def _about_product(ctx: Context, atom: Atom) -> Iterator[Scalar]:
+def _about_product(ctx: View, atom: Dot) -> Iterator[Scalar]:
     """A row times a column: an entry of a bounded matrix, a sum of such entries, or a square."""
-    word: Word = atom.args
-    ends = [letter.args[0] if letter.kind == "T" else letter for letter in (word[0], word[-1])]
-    indices = [letter.args[0] for letter in ends if letter.kind == "unit"]
-    letters = {inner for inner in atom.inside if inner.kind == "letter"}
+    word = atom.word
+    ends = [word[0].upright, word[-1].upright]
+    indices = [letter.index for letter in ends if isinstance(letter, Unit)]
+    letters = {inner for inner in atom.inside if isinstance(inner, Named)}
     for position, (matrix, _) in enumerate(ctx.entrywise):
         if letters.isdisjoint(matrix.inside):
             continue
         is_column = matrix.shape[1] == SINGLE
-        for at in (
-            [(i, ONE) for i in indices] if is_column else [indices, indices[::-1]] * (len(indices) == 2)
-        ):
+        cells = [(i, ONE) for i in indices] if is_column else list(permutations(indices, 2))
+        for i, j in cells:
             with suppress(Unproved):
-                yield inequalities.entry_bound(ctx, position, *at)
-        if is_column and any(letter.kind == "ones" for letter in ends):
+                yield entry_bound(ctx, position, i, j)
+        if is_column and any(isinstance(letter, Ones) for letter in ends):
             inner, i = ctx.over("integer", ONE, length := count(ctx, matrix.shape[0]))
-            yield inequalities.termwise(ctx, [inequalities.entry_bound(inner, position, i, ONE)], ONE, length)
+            yield termwise(ctx, [entry_bound(inner, position, i, ONE)], ONE, length)
     for b, p in sandwiches(word):
         with suppress(Unproved):
-            if not ctx.evident(Scalar.of(atom)) <= POSITIVE:
-                inequalities.squares(ctx, [(ONE, b, p)])
+            if not ctx.evident(atom.scalar) <= POSITIVE:
+                squares(ctx, [(ONE, b, p)])
     bounded = frozenset[Atom]().union(*(matrix.inside for matrix, _ in ctx.entrywise))
-    k = 2 if ends[0].kind == "unit" else 1
+    k = 2 if isinstance(ends[0], Unit) else 1
     if (
         letters <= bounded
-        and k < len(word) - (ends[1].kind == "unit")
-        and not ctx.evident(Scalar.of(atom)) <= POSITIVE
+        and k < len(word) - (isinstance(ends[1], Unit))
+        and not ctx.evident(atom.scalar) <= POSITIVE
     ):
         a, b = Matrix.word(*word[:k]), Matrix.word(*word[k:])
         inner, i = ctx.over("integer", ONE, length := count(ctx, b.shape[0]))
         inner.sign(term := entry(inner, a, ONE, i) * entry(inner, b, i))
-        yield inequalities.termwise(ctx, [term], ONE, length)
+        yield termwise(ctx, [term], ONE, length)
 
 
-def _written(ctx: Context, atoms: set[Atom]) -> Iterator[Scalar]:
+def _written(ctx: View, atoms: set[Atom]) -> Iterator[Scalar]:
     """The squares and sums in the claim that share an atom with the value, before they were expanded."""
-    if any(atom.kind == "dot" for atom in atoms):
+    if any(isinstance(atom, Dot) for atom in atoms):
         for b, p in written_squares(ctx):
             if b.shape[1] == SINGLE and in_scope(ctx, b) and in_scope(ctx, p):
-                if ("square", b, p) not in ctx.memo:
-                    ctx.memo["square", b, p] = None
-                    with suppress(Unproved):
-                        if atoms.intersection(multiply(ctx, b.flipped, p, b).scalar.atoms):
-                            ctx.memo["square", b, p] = inequalities.squares(ctx, [(ONE, b, p)]).scalar
-                        else:
-                            del ctx.memo["square", b, p]
-                yield from filter(None, [ctx.memo.get(("square", b, p))])
-    if any(atom.kind in ("dot", "sum", "trace") for atom in atoms):
+                yield from _written_square(ctx, b, p, atoms)
+    if any(isinstance(atom, Dot | Sum | Trace) for atom in atoms):
         for place in ctx.lineage:
-            for _, lower, upper, index, body in [item for item in place.seen if item[0] == "Sum"]:
-                if upper is not None and body.shape == SCALAR and len(body.scalar.terms) > 1:
-                    yield from _written_sum(place, lower, upper, index, body.scalar)
+            for piece in place.written:
+                if isinstance(piece, WrittenSum) and piece.term.shape == SCALAR:
+                    yield from _written_sum(place, piece)
 
 
-def _written_sum(ctx: Context, lower: Scalar, upper: Scalar, index: Scalar, body: Scalar) -> list[Scalar]:
-    key = ("written", lower, upper, body)
-    if key not in ctx.memo and index.atom is not None:
-        ctx.memo[key] = []
+def _written_square(ctx: View, b: Matrix, p: Matrix, atoms: set[Atom]) -> list[Scalar]:
+    known = notes(ctx).squares
+    if (b, p) not in known:
+        known[b, p] = []
         with suppress(Unproved):
-            inner, i = ctx.over("integer", ctx.checked(lower), ctx.checked(upper))
-            term = inner.rebuild(body, {index.atom: i})
-            if inner.sign(term) != ANY:
-                ctx.memo[key] = [inequalities.termwise(ctx, [term], lower, upper)]
-    return ctx.memo.get(key, [])  # type: ignore[no-any-return]
+            if atoms.isdisjoint(multiply(ctx, b.flipped, p, b).scalar.atoms):
+                return known.pop((b, p))
+            known[b, p] = [squares(ctx, [(ONE, b, p)]).scalar]
+    return known[b, p]
 
 
-def _simplest(ctx: Context, fact: Scalar) -> Scalar:
+def _written_sum(ctx: View, piece: WrittenSum) -> list[Scalar]:
+    known = notes(ctx).sums
+    if piece not in known:
+        known[piece] = []
+        with suppress(Unproved):
+            if piece.index is not None and len(piece.term.scalar.terms) > 1:
+                inner, i = ctx.over("integer", piece.lower, piece.upper)
+                term = inner.rebuild(piece.term.scalar, {piece.index: i})
+                if inner.sign(term) != ANY:
+                    known[piece] = [termwise(ctx, [term], piece.lower, piece.upper)]
+    return known[piece]
+
+
+def _simplest(ctx: View, fact: Scalar) -> Scalar:
     """The fact without its factors of known sign, and as a polynomial."""
     if len(fact.terms) == 1 and len(fact.atoms) == 1:
         return fact
@@ -182,10 +217,10 @@ def _simplest(ctx: Context, fact: Scalar) -> Scalar:
     ]
     if len(known) == len(factors(fact)[1]):
         known = [(f, k) for f, k in known if k > 0 or len(f.terms) == 1]
-    return inequalities.combination(ctx, [[(fact, 1), *known]]) if known else fact
+    return combination(ctx, [[(fact, 1), *known]]) if known else fact
 
 
-def relevant(ctx: Context, value: Scalar) -> list[Scalar]:
+def relevant(ctx: View, value: Scalar) -> list[Scalar]:
     """The polynomials of known sign that are connected to the value through shared atoms."""
     atoms, found = set(value.atoms), dict[Scalar, None]()
     assumed = [fact for fact, _ in ctx.assumed if in_scope(ctx, fact)]
@@ -208,5 +243,5 @@ def relevant(ctx: Context, value: Scalar) -> list[Scalar]:
             if ctx.evident(fact) != ANY:
                 facts.append(fact := _simplest(ctx, fact).primitive[1])
                 if is_integer(fact) and len(signs := ctx.evident(fact)) == 1 and 0 not in signs:
-                    facts.append(inequalities.whole_gap(ctx, fact * min(signs)))
+                    facts.append(whole_gap(ctx, fact * min(signs)))
     return [fact for fact in dict.fromkeys(facts) if fact.atoms]

@@ -6,13 +6,27 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 
-from derivations.kernel.algebra import ONE, Atom, Scalar
-from derivations.kernel.matrices import SCALAR, Matrix, Word
+from derivations.kernel.algebra import ONE, Atom, Exp, Function, Log, Scalar
+from derivations.kernel.atoms import Above, Indicator, Parity, Pi, Power, Product, Sum, Symbol
+from derivations.kernel.matrices import (
+    SCALAR,
+    Determinant,
+    Diagonal,
+    Dot,
+    Inverse,
+    Matrix,
+    Ones,
+    Trace,
+    Transposed,
+    Unit,
+    Vector,
+    Word,
+)
+from derivations.kernel.rules import NAMES
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number
+from derivations.search.knowledge import on_top
 
 MOST_TERMS = 40  # more would tell a reader nothing
-_FUNCTIONS = {"root": "sqrt", "gamma": "Gamma", "power": "^"}
-_BINDERS = {"sum": "Sum", "product": "Product", "vector": "Vector"}
 _ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
 
 
@@ -62,7 +76,7 @@ def _matrix(value: Matrix) -> Expr:
     terms = []
     for word, c in value.terms.items():
         negative = c.primitive[0] < 0
-        letters = _word(word) if word else Apply("I", (_atom(value.shape[0]),))
+        letters = _word(word) if word else Apply("I", (_scalar(value.size.length),))
         terms.append((negative, _product([_scalar(-c if negative else c), letters])))
     return _sum(terms)
 
@@ -74,39 +88,54 @@ def _word(word: Word) -> Expr:
 def _exponential(exponent: Scalar) -> Expr:
     """exp(k log x) is how the kernel keeps x^k."""
     powers = []
-    for logarithm in (atom for atom in exponent.atoms if atom.kind == "log"):
+    for logarithm in on_top(exponent, Log):
         if k := exponent.coefficient(logarithm):
-            base, exponent = _scalar(logarithm.args[0]), exponent - k * logarithm
+            base, exponent = _scalar(logarithm.argument), exponent - k * logarithm
             powers.append(Apply("sqrt", (base,)) if k == ONE / 2 else Apply("^", (base, _scalar(k))))
     return _product([*powers, Apply("exp", (_scalar(exponent),)) if exponent else _ONE])
 
 
+def _name(symbol: Symbol) -> str:
+    return ("i" if symbol.whole else "t") + symbol.name[1:] if symbol.is_bound else symbol.name
+
+
 def _atom(atom: Atom) -> Expr:
-    kind, args = atom.kind, atom.args
-    if kind in ("variable", "letter"):
-        name = args[0]
-        return Name(name if name[0] not in "#@" else ("i" if args[1] == "integer" else "t") + name[1:])
-    if kind == "size":
-        return _scalar(args[0])
-    if kind == "dot":
-        for word in (args, args[::-1]):
-            ends = [letter.args[0] if letter.kind == "T" else letter for letter in word]
-            if len(word) == 2 and ends[0].kind == "unit":
-                return Apply("index", (_atom(ends[1]), _scalar(ends[0].args[0])))
-        return _word(args)
-    if kind == "exp":
-        return _exponential(args[0])
-    if kind == "trace":
-        return Apply("trace", (_word(args),))
-    parts = tuple(_atom(arg) if isinstance(arg, Atom) else _matrix(Matrix.of(arg)) for arg in args)
-    if kind in _BINDERS:
-        assert isinstance(parts[0], Name)
-        return Bind(
-            _BINDERS[kind], parts[0].name, parts[1], parts[2:] if len(parts) == 4 else (_ONE, parts[2])
-        )
-    if kind in ("above", "zero"):
-        condition = Apply(">" if kind == "above" else "=", (parts[0], _ZERO))
-        return Apply("Piecewise", (_ONE, condition, _ZERO, Apply("True")))
-    return (
-        Apply("^", (_scalar(-ONE), *parts)) if kind == "parity" else Apply(_FUNCTIONS.get(kind, kind), parts)
-    )
+    match atom:
+        case Symbol():
+            return Name(_name(atom))
+        case Pi():
+            return Apply("pi")
+        case Exp(x):
+            return _exponential(x)
+        case Parity(k):
+            return Apply("^", (_scalar(-ONE), _scalar(k)))
+        case Indicator(x):
+            condition = Apply(">" if isinstance(atom, Above) else "=", (_scalar(x), _ZERO))
+            return Apply("Piecewise", (_ONE, condition, _ZERO, Apply("True")))
+        case Function(x):
+            return Apply(NAMES[type(atom)], (_scalar(x),))
+        case Power(base, exponent):
+            return Apply("^", (_scalar(base), _scalar(exponent)))
+        case Sum(index, body, lower, upper) | Product(index, body, lower, upper):
+            return Bind(type(atom).__name__, _name(index), _scalar(body), (_scalar(lower), _scalar(upper)))
+        case Vector(index, body, size):
+            return Bind("Vector", _name(index), _scalar(body), (_ONE, _scalar(size.length)))
+        case Dot((Transposed(Unit(index)), column)) | Dot((Transposed(column), Unit(index))):
+            return Apply("index", (_atom(column), _scalar(index)))
+        case Dot(word):
+            return _word(word)
+        case Trace(word):
+            return Apply("trace", (_word(word),))
+        case Determinant(matrix):
+            return Apply("det", (_matrix(matrix),))
+        case Inverse(matrix):
+            return Apply("inv", (_matrix(matrix),))
+        case Diagonal(column):
+            return Apply("diag", (_matrix(column),))
+        case Transposed(letter):
+            return Apply("T", (_atom(letter),))
+        case Unit(index, size):
+            return Apply("unit", (_scalar(index), _scalar(size.length)))
+        case Ones(size):
+            return Apply("ones", (_scalar(size.length),))
+    raise TypeError(atom)

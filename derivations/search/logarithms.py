@@ -7,53 +7,55 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations
 
-from derivations.kernel.algebra import Atom, Scalar, Unproved, exp, total
-from derivations.kernel.context import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Context, Signs
-from derivations.kernel.functions import log
-from derivations.kernel.inequalities import combination, tangent
+from derivations.kernel.advice import WrittenBase
+from derivations.kernel.algebra import Atom, Exp, Function, Log, Scalar, exp, total
+from derivations.kernel.atoms import Root
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.polynomials import magnitude
+from derivations.kernel.rules import combination, log, tangent
+from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from derivations.search.cases import in_each_case
-from derivations.search.knowledge import in_scope, of_kind, seen
+from derivations.search.knowledge import in_scope, of_kind, on_top
+from derivations.search.notes import written
 from derivations.search.polynomials import add_up
 
 MOST_TANGENTS = 8
 
 
-def _transcendental(value: Scalar) -> list[Atom]:
-    return [
-        atom for atom in value.atoms if atom.kind == "log" or (atom.kind == "exp" and not _is_radical(atom))
-    ]
+def _transcendental(value: Scalar) -> list[Function]:
+    return [atom for atom in on_top(value, Log, Exp) if not _is_radical(atom)]
 
 
 def _is_radical(atom: Atom) -> bool:
-    if atom.kind != "exp":
-        return atom.kind == "root"
-    doubled = exp(atom.args[0] * 2)
-    return not any(inner.kind == "exp" for inner in doubled.atoms)
+    if isinstance(atom, Exp):
+        return not on_top(exp(atom.argument * 2), Exp)
+    return isinstance(atom, Root)
 
 
-def _points(ctx: Context, value: Scalar) -> Iterator[Scalar]:
+def _points(ctx: View, value: Scalar) -> Iterator[Scalar]:
     """Values of x at which log x ≤ x - 1 might be what the inequality rests on."""
-    logs = [atom for atom in value.atoms if atom.kind == "log"]
-    bases = [x for x, *k in seen(ctx, "log", "^") if in_scope(ctx, x) and (not k or k[0].atoms)]
-    written = [ctx.rebuild(x) for x in dict.fromkeys(bases) if ctx.sign(x) <= POSITIVE][:6] if logs else []
-    yield from (x**k for x in written for k in (1, -1))
-    yield from (x / y for x, y in permutations(written, 2))
-    numbers = [atom.args[0] for atom in logs if not atom.variables]
-    yield from ((x * c) ** k for x in written for c in numbers for k in (1, -1))
+    logs = on_top(value, Log)
+    bases = [x.base for x in written(ctx, WrittenBase) if in_scope(ctx, x.base)]
+    bases = [ctx.rebuild(x) for x in bases if ctx.sign(x) <= POSITIVE][:6] if logs else []
+    yield from (x**k for x in bases for k in (1, -1))
+    yield from (x / y for x, y in permutations(bases, 2))
+    numbers = [atom.argument for atom in logs if not atom.variables]
+    yield from ((x * c) ** k for x in bases for c in numbers for k in (1, -1))
     if (
         len(logs) == 1
         and (c := value.coefficient(logs[0]).number)
-        and not of_kind(value.coefficient(logs[0], 0), "exp")
+        and not of_kind(value.coefficient(logs[0], 0), Exp)
     ):
-        yield exp(value / -abs(c))
+        yield exp(value / -magnitude(c))
     for first in logs:
         ratios = [(atom, (value.coefficient(atom) / value.coefficient(first)).number) for atom in logs]
-        together = total(Scalar.of(atom) * ratio for atom, ratio in ratios if ratio)
+        together = total(atom.scalar * ratio for atom, ratio in ratios if ratio)
         yield from (exp(together * k) for k in (1, -1, Fraction(1, 2), Fraction(-1, 2), 2, -2))
-    yield from (Scalar.of(atom) for atom in _transcendental(value) if atom.kind == "exp")
+    yield from (atom.scalar for atom in _transcendental(value) if isinstance(atom, Exp))
 
 
-def tangents(ctx: Context, value: Scalar) -> list[tuple[Scalar, Scalar]]:
+def tangents(ctx: View, value: Scalar) -> list[tuple[Scalar, Scalar]]:
     """Pairs (x, c ≥ 0) for which taking away c(x - 1 - log x) removes a logarithm or an exponential."""
     atoms, options = _transcendental(value), dict[tuple[Scalar, Scalar], int]()
     for x in dict.fromkeys(_points(ctx, value)) if atoms else ():
@@ -69,11 +71,11 @@ def tangents(ctx: Context, value: Scalar) -> list[tuple[Scalar, Scalar]]:
 
 def _difficulty(value: Scalar) -> int:
     """Logarithms with proportional coefficients are one logarithm, and go together."""
-    groups = {value.coefficient(atom).primitive[1] for atom in value.atoms if atom.kind == "log"}
-    return 4 * len(groups) + sum({"log": 1, "exp": 3}.get(atom.kind, 0) for atom in value.atoms)
+    groups = {value.coefficient(atom).primitive[1] for atom in value.atoms if isinstance(atom, Log)}
+    return 4 * len(groups) + len(on_top(value, Log)) + 3 * len(on_top(value, Exp))
 
 
-def by_tangents(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def by_tangents(ctx: View, value: Scalar, wanted: Signs) -> None:
     for x, weight in tangents(ctx, value):
         if wanted == POSITIVE:
             ctx.holds(x - 1, NONZERO)
@@ -83,9 +85,9 @@ def by_tangents(ctx: Context, value: Scalar, wanted: Signs) -> None:
             return
 
 
-def two_sided(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def two_sided(ctx: View, value: Scalar, wanted: Signs) -> None:
     """P ≥ N for positive sides: compare their squares if that removes roots, and else their logarithms."""
-    special = [atom for atom in value.atoms if atom.kind in ("exp", "root")]
+    special = [atom for atom in value.atoms if isinstance(atom, Exp | Root)]
     if not special or value.divisors:
         return
     groups: dict[tuple[Atom, ...], list[Scalar]] = {}
@@ -108,22 +110,22 @@ def two_sided(ctx: Context, value: Scalar, wanted: Signs) -> None:
                 ctx, [[(less, 1), (tangent(ctx, more / less), 1)], [(less, 1), (logarithm, 1)]], value
             )
     plain = [
-        atom for atom in _transcendental(value) if atom.kind == "exp" and not of_kind(atom.args[0], "log")
+        atom for atom in _transcendental(value) if isinstance(atom, Exp) and not of_kind(atom.argument, Log)
     ]
     for atom in plain if len(parts) == 2 and not ctx.evident(value) <= wanted else ():
         by_tangents(ctx, value / atom, wanted)
-        combination(ctx, [[(value / atom, 1), (Scalar.of(atom), 1)]], value)
+        combination(ctx, [[(value / atom, 1), (atom.scalar, 1)]], value)
 
 
-def _by_squares(ctx: Context, more: Scalar, less: Scalar, wanted: Signs, roots: int) -> None:
+def _by_squares(ctx: View, more: Scalar, less: Scalar, wanted: Signs, roots: int) -> None:
     gap = more * more - less * less
-    if sum(atom.kind in ("exp", "root") for atom in gap.atoms) >= roots or not ctx.holds(gap, wanted):
+    if sum(isinstance(atom, Exp | Root) for atom in gap.atoms) >= roots or not ctx.holds(gap, wanted):
         return
     _where_positive(ctx, more, less, gap)
     if not ctx.evident(more - less) <= wanted and len(ctx.sign(less)) > 1:
         in_each_case(ctx, more - less, wanted, less, lambda case: _where_positive(case, more, less, gap))
 
 
-def _where_positive(ctx: Context, more: Scalar, less: Scalar, gap: Scalar) -> None:
+def _where_positive(ctx: View, more: Scalar, less: Scalar, gap: Scalar) -> None:
     if ctx.sign(more + less) <= POSITIVE:
         combination(ctx, [[(gap, 1), (more + less, -1)]], more - less)

@@ -7,45 +7,46 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from derivations.kernel.algebra import ONE, Monomial, Rational, Scalar, Unproved, factors, is_long_power
-from derivations.kernel.context import (
+from derivations.kernel.algebra import ONE, Exp, Log, Monomial, Scalar, factors, is_long_power
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.polynomials import Rational
+from derivations.kernel.rules import at_zero, combination, eventually, restated
+from derivations.kernel.signs import (
     NEGATIVE,
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    Context,
     Signs,
     product_sign,
 )
-from derivations.kernel.inequalities import combination, eventually, restated
-from derivations.kernel.limits import at_zero
-from derivations.search.guide import signs_seen
-from derivations.search.knowledge import about, relevant
+from derivations.search.guide import takes_all
+from derivations.search.knowledge import about, on_top, relevant
 from derivations.search.simplex import nonnegative_solution
 
-Product = tuple[tuple[Scalar, int], ...]
+Powers = tuple[tuple[Scalar, int], ...]
 MOST_COLUMNS = 250
 MOST_TERMS = 120  # of a polynomial that is worth factoring
 
 
-def add_up(ctx: Context, *parts: Scalar) -> Scalar:
+def add_up(ctx: View, *parts: Scalar) -> Scalar:
     """Learn the sign of a sum from those of its parts."""
     return combination(ctx, [[(part, 1)] for part in parts])
 
 
-def quickly(ctx: Context, value: Scalar) -> None:
+def quickly(ctx: View, value: Scalar) -> None:
     """The cheap steps: the atoms, the factors, and one linear programme for each direction."""
 
     def done() -> bool:
         return len(ctx.evident(value)) <= 1
 
-    if _from_one_assumption(ctx, value) or (len(value.terms) > 1 and signs_seen(ctx, value) >= NONZERO):
+    if _from_one_assumption(ctx, value) or (len(value.terms) > 1 and takes_all(ctx, value, NONZERO)):
         return
     for atom in value.atoms:
         about(ctx, atom)
-        ctx.sign(Scalar.of(atom))
+        ctx.sign(atom.scalar)
     for f in value.divisors:
         ctx.sign(f)
     if value.variables.intersection(ctx.moving) and not done():
@@ -72,7 +73,7 @@ def quickly(ctx: Context, value: Scalar) -> None:
         _certify(ctx, value)
 
 
-def _from_one_assumption(ctx: Context, value: Scalar) -> bool:
+def _from_one_assumption(ctx: View, value: Scalar) -> bool:
     """Most questions are whether an index is in range, and need no linear programme."""
     for fact, _ in ctx.assumed if len(value.terms) <= 3 else ():
         if fact.atoms == value.atoms and len(fact.terms) > 1:
@@ -82,14 +83,14 @@ def _from_one_assumption(ctx: Context, value: Scalar) -> bool:
     return False
 
 
-def nearby(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def nearby(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Search for the sign of the limit, when the value depends on a variable that tends to 0."""
     moving = [h for h in ctx.moving if h in value.variables]
     if moving and ctx.holds(at_zero(ctx, value, moving[-1]), wanted - NIL):
         eventually(ctx, value)
 
 
-def by_factors(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def by_factors(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Search for the sign of each factor that still lacks one."""
     c, powers = factors(value)
     if list(powers.values()) == [1]:
@@ -105,33 +106,32 @@ def by_factors(ctx: Context, value: Scalar, wanted: Signs) -> None:
     combination(ctx, [[(Scalar.of(c), 1), *powers.items()]], value)
 
 
-def either_sign(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def either_sign(ctx: View, value: Scalar, wanted: Signs) -> None:
     if not (ctx.holds(value, POSITIVE) or ctx.holds(value, NEGATIVE)) and len(value.terms) == 1:
         for fact in relevant(ctx, value):  # a factor of something that is not zero
             if ctx.evident(fact) == NIL and fact.offset:
                 ctx.reciprocal(add_up(ctx, fact, Scalar.of(-fact.offset)))
 
 
-def with_long_powers(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def with_long_powers(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Divide by a power that was not multiplied out, or else compare logarithms in each direction."""
-    for atom in (atom for atom in value.atoms if atom.kind == "exp"):
-        logs = (x for x in atom.args[0].atoms if x.kind == "log")
-        if any(is_long_power(x.args[0], atom.args[0].coefficient(x).offset) for x in logs):
+    for atom in on_top(value, Exp):
+        logs = on_top(atom.argument, Log)
+        if any(is_long_power(x.argument, atom.argument.coefficient(x).offset) for x in logs):
             restated(ctx, value / atom)
             combination(ctx, [[(value / atom, 1), (atom.scalar, 1)]], value)
-            if ctx.holds(value, NONNEGATIVE):
-                ctx.holds(value, NONPOSITIVE)
-            return
+            if ctx.holds(value, NONNEGATIVE) and ctx.holds(value, NONPOSITIVE):
+                return
 
 
-def from_equations(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def from_equations(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Zero, by assumptions that could not be solved or that squeeze it."""
     unsolved = any(signs == NIL and ctx.rebuild(fact) for fact, signs in ctx.assumed)
     if unsolved or (len(value.terms) <= 3 and not value.divisors):
         ctx.sign(value)
 
 
-def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def square_completed(ctx: View, value: Scalar, wanted: Signs) -> None:
     """ax² + bx + c = a(x + b/2a)² + (c - b²/4a), for a > 0."""
     if value.divisors or len(value.terms) > MOST_TERMS:
         return
@@ -143,7 +143,7 @@ def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
             and powers <= {0, half, 2 * half}
             and ctx.sign(a := value.coefficient(atom, 2 * half)) <= POSITIVE
         ):
-            shifted = Scalar.of(atom) ** half + value.coefficient(atom, half) / a / 2
+            shifted = atom.scalar**half + value.coefficient(atom, half) / a / 2
             ctx.sign(shifted)
             square = combination(ctx, [[(a, 1), (shifted, 2)]])
             if ctx.holds(value - square, NONNEGATIVE if ctx.evident(square) <= POSITIVE else wanted):
@@ -151,9 +151,9 @@ def square_completed(ctx: Context, value: Scalar, wanted: Signs) -> None:
                 return
 
 
-def _certify(ctx: Context, value: Scalar) -> None:
+def _certify(ctx: View, value: Scalar) -> None:
     """Write ±value as a combination, with weights ≥ 0, of products of things that are not negative."""
-    if ctx.evident(value) == signs_seen(ctx, value):
+    if takes_all(ctx, value, ctx.evident(value)):
         return
     facts = [fact for fact in relevant(ctx, value) if len(fact.terms) > 1 and not fact.divisors]
     squares = _binomial_squares(ctx, value)
@@ -180,10 +180,10 @@ def _certify(ctx: Context, value: Scalar) -> None:
             return
 
 
-def _columns(ctx: Context, value: Scalar, facts: list[Scalar]) -> dict[Scalar, Product]:
+def _columns(ctx: View, value: Scalar, facts: list[Scalar]) -> dict[Scalar, Powers]:
     """Products of facts and monomials that are not negative and have terms near those of the value."""
     degree = max(_degree(monomial) for part in (value, *facts) for monomial in part.terms)
-    bases: dict[Scalar, Product] = {ONE: ()}
+    bases: dict[Scalar, Powers] = {ONE: ()}
     for fact in facts:
         bases |= {side: ((side, 1),) for side in (fact, -fact) if ctx.evident(side) <= NONNEGATIVE}
     singles = list(bases)[1:]
@@ -192,7 +192,7 @@ def _columns(ctx: Context, value: Scalar, facts: list[Scalar]) -> dict[Scalar, P
             if max(map(_degree, (both := f * g).terms), default=0) <= degree:
                 bases.setdefault(both, ((f, 1), (g, 1)))
     equations = {side for side in singles if ctx.evident(side) == NIL}
-    columns: dict[Scalar, Product] = {}
+    columns: dict[Scalar, Powers] = {}
     reached, frontier = set(value.terms), list(value.terms)
     for last in (False, False, False, True):
         fresh = []
@@ -212,9 +212,9 @@ def _columns(ctx: Context, value: Scalar, facts: list[Scalar]) -> dict[Scalar, P
     return columns
 
 
-def _binomial_squares(ctx: Context, value: Scalar) -> dict[Scalar, Product]:
+def _binomial_squares(ctx: View, value: Scalar) -> dict[Scalar, Powers]:
     """q(u ± cv)², for q ≥ 0, where qu², quv and qv² are all terms of the value."""
-    found: dict[Scalar, Product] = {}
+    found: dict[Scalar, Powers] = {}
     for (first, a), (last, b) in combinations(value.terms.items() if len(value.terms) <= 30 else (), 2):
         one, other = dict(first), dict(last)
         halves = {atom: one.get(atom, 0) - other.get(atom, 0) for atom in sorted(one | other)}

@@ -11,20 +11,22 @@ from derivations.kernel.algebra import (
     ONE,
     ZERO,
     Atom,
+    Exp,
+    Log,
     Scalar,
-    Unproved,
     exp,
     factors,
     is_integer,
     separate,
     total,
 )
-from derivations.kernel.context import NONNEGATIVE, POSITIVE, Context
-from derivations.kernel.functions import digamma, gamma, log
-from derivations.kernel.matrices import SCALAR, Matrix
-from derivations.kernel.standard import FORMULAS
-from derivations.kernel.sums import as_term
-from derivations.kernel.words import count
+from derivations.kernel.atoms import Above, Gamma, Parity, Power, Variable
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import SCALAR, Matrix, Unit
+from derivations.kernel.polynomials import magnitude
+from derivations.kernel.rules import cited_term, count, digamma, gamma, log
+from derivations.kernel.signs import NONNEGATIVE, POSITIVE
 from derivations.search.knowledge import in_scope, of_kind
 
 MOST_PEELED = 4  # terms by which a range may differ from a standard one
@@ -35,7 +37,7 @@ def coefficients(value: Scalar, x: Atom) -> list[Scalar] | None:
     """Those of 1, x, x², …, if the value is a polynomial in x."""
     parts = separate(value, x)
     degree = max((dict(monomial).get(x, 0) for monomial in value.terms), default=0)
-    powers = [Scalar.of(x) ** k for k in range(degree + 1)]
+    powers = [x.scalar**k for k in range(degree + 1)]
     return [parts.get(power, ZERO) for power in powers] if parts.keys() <= set(powers) else None
 
 
@@ -51,28 +53,28 @@ def in_basis(value: Scalar, x: Atom, basis: Callable[[int], Scalar]) -> list[Sca
     return weights[::-1]
 
 
-def move(ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Move:
+def move(ctx: View, term: Matrix, lower: Scalar, upper: Bound) -> Move:
     i = ctx.over("integer", lower, upper)[1]
     if (point := last_before_change(ctx, term, lower, upper)) is not None:
         return Cut(point)
-    units = [atom for atom in of_kind(term, "unit") if i.atoms[0] in atom.variables]
+    units = [atom for atom in of_kind(term, Unit) if i.atoms[0] in atom.variables]
     if units and upper is not None:
-        return _reindexed(units, i) or _lined_up(ctx, term, lower, upper, count(ctx, units[0].args[1]))
+        return _reindexed(units, i) or _lined_up(ctx, term, lower, upper, count(ctx, units[0].size))
     if term.shape != SCALAR:
         return None
     found = _telescoping(ctx, term.scalar, lower, upper) or _cited(ctx, term.scalar, lower, upper)
     if found or upper is not None:
         return found or _lined_up(ctx, term, lower, upper or ZERO, None)
-    for atom in of_kind(term, "power"):
-        raise Unproved("the kernel cannot sum this series", atom.args[0])
+    for atom in of_kind(term, Power):
+        raise Unproved("the kernel cannot sum this series", atom.base)
     return None
 
 
-def last_before_change(ctx: Context, term: Matrix, lower: Scalar, upper: Bound) -> Scalar | None:
+def last_before_change(ctx: View, term: Matrix, lower: Scalar, upper: Bound) -> Scalar | None:
     """The last index before a condition such as i > m changes."""
     i = ctx.over("integer", lower, upper)[1]
-    for atom in of_kind(term, "above"):
-        condition: Scalar = atom.args[0]
+    for atom in of_kind(term, Above):
+        condition = atom.argument
         for point in (i - condition, i + condition - 1):
             if i.variables <= atom.variables and in_scope(ctx, point) and is_integer(point):
                 ctx.require(point - lower + 1, NONNEGATIVE, "a condition may change before the range starts")
@@ -83,9 +85,9 @@ def last_before_change(ctx: Context, term: Matrix, lower: Scalar, upper: Bound) 
     return None
 
 
-def _reindexed(units: list[Atom], i: Scalar) -> Move:
+def _reindexed(units: list[Unit], i: Scalar) -> Move:
     """Make the earliest entry that the term reads x[i]."""
-    indices = [unit.args[0] for unit in units]
+    indices = [e.index for e in units]
     forward = [k - i for k in indices if (k - i).variables.isdisjoint(i.atoms) and not _is_inner(k)]
     backward = [k + i for k in indices if (k + i).variables.isdisjoint(i.atoms) and not _is_inner(k)]
     if forward:
@@ -95,31 +97,29 @@ def _reindexed(units: list[Atom], i: Scalar) -> Move:
 
 
 def _is_inner(index: Scalar) -> bool:
-    return any(
-        variable.args[0].startswith("@") for variable in index.variables if variable.kind == "variable"
-    )
+    return any(x.name.startswith("@") for x in index.variables if isinstance(x, Variable))
 
 
-def _lined_up(ctx: Context, term: Matrix, lower: Scalar, upper: Scalar, size: Scalar | None) -> Move:
+def _lined_up(ctx: View, term: Matrix, lower: Scalar, upper: Scalar, size: Scalar | None) -> Move:
     """Start at 1, and end at the vector's size or at a plain expression, where the term is defined."""
 
     def defined(first: Scalar, last: Scalar) -> bool:
         with suppress(Unproved):
             if ctx.sign(last - first + 1) <= NONNEGATIVE:
-                as_term(term, ctx.over("integer", lower, upper)[1])(*ctx.over("integer", first, last))
+                ctx.over("integer", first, last)[0].checked(term)
                 return True
         return False
 
     if lower != ONE:
         fits = lower.number is not None or ctx.sign(lower - 1) <= NONNEGATIVE
-        return Cut(ZERO) if fits and abs(lower.offset) <= MOST_PEELED and defined(ONE, upper) else None
+        return Cut(ZERO) if fits and magnitude(lower.offset) <= MOST_PEELED and defined(ONE, upper) else None
     missing = None if size is None else (size - upper).number
     if size is not None and missing == 0:
         return None
     if size is not None and missing is not None and missing <= MOST_PEELED and defined(ONE, size):
         return Cut(size)
     plain = upper - upper.offset
-    if not upper.atoms or plain == upper or abs(upper.offset) > MOST_PEELED or missing is not None:
+    if not upper.atoms or plain == upper or magnitude(upper.offset) > MOST_PEELED or missing is not None:
         return None
     return Cut(plain) if defined(ONE, plain) else None
 
@@ -128,18 +128,21 @@ def _ratio(f: Scalar, index: Atom) -> tuple[Scalar, Scalar]:
     """(x, x^i) for the geometric factor of a term."""
     ratio, geometric = ONE, ONE
     for atom in (atom for atom in f.atoms if index in atom.variables):
-        if atom.kind == "exp" and (rate := coefficients(atom.args[0], index)) and len(rate) == 2:
-            ratio, geometric = ratio * exp(rate[1]), geometric * atom
-        elif atom.kind in ("parity", "power") and atom.args[-1].atom == index:
-            ratio, geometric = ratio * (atom.args[0] if atom.kind == "power" else -1), geometric * atom
+        match atom:
+            case Exp(exponent) if (rate := coefficients(exponent, index)) and len(rate) == 2:
+                ratio, geometric = ratio * exp(rate[1]), geometric * atom
+            case Power(base, exponent) if exponent.atom is index:
+                ratio, geometric = ratio * base, geometric * atom
+            case Parity(exponent) if exponent.atom is index:
+                ratio, geometric = -ratio, geometric * atom
     return ratio, geometric
 
 
-def _telescoping(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
+def _telescoping(ctx: View, f: Scalar, lower: Scalar, upper: Bound) -> Move:
     inner, i = ctx.over("integer", lower, upper)
     (index,) = i.atoms
     ratio, geometric = _ratio(f, index)
-    if of_kind(f, "power") or (upper is None and of_kind(f, "parity")):
+    if any(isinstance(x, Power) or (upper is None and isinstance(x, Parity)) for x in f.inside):
         return None
     if ratio == ONE:
         weights = in_basis(f, index, lambda k: (i + 1) ** (k + 1) - i ** (k + 1))
@@ -148,7 +151,7 @@ def _telescoping(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
     elif weights := in_basis(f / geometric, index, lambda k: ratio * (i + 1) ** k - i**k):
         ctx.reciprocal(ratio - 1)
         return Primitive(total(w * i**k for k, w in enumerate(weights)) * geometric)
-    line = coefficients(f.atom.args[0], index) if f.atom is not None and f.atom.kind == "log" else None
+    line = coefficients(f.atom.argument, index) if isinstance(f.atom, Log) else None
     if line and len(line) == 2 and ctx.sign(line[1]) <= POSITIVE:
         return Primitive(log(inner, gamma(inner, i + line[0] / line[1])) + i * log(ctx, line[1]))
     poles = partial_fractions(inner, f, index)
@@ -160,7 +163,7 @@ def _telescoping(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
 
 
 def partial_fractions(
-    ctx: Context, f: Scalar, x: Atom
+    ctx: View, f: Scalar, x: Atom
 ) -> tuple[Scalar, list[tuple[Scalar, int, Scalar]]] | None:
     """The polynomial part, and (r, k, c) for each c/(x - r)^k, if the denominator has linear factors only."""
     poles = []
@@ -169,32 +172,32 @@ def partial_fractions(
         if line is None or len(line) != 2 or any(x in atom.variables and atom != x for atom in f.atoms):
             return None
         root, order = -line[0] * ctx.reciprocal(line[1]), below[0][1]
-        c = ctx.rebuild(f * (Scalar.of(x) - root) ** order, {x: root})
+        c = ctx.rebuild(f * (x.scalar - root) ** order, {x: root})
         poles.append((root, order, c))
-        f -= c / (Scalar.of(x) - root) ** order
+        f -= c / (x.scalar - root) ** order
     return (f, poles) if poles else None
 
 
-def _cited(ctx: Context, f: Scalar, lower: Scalar, upper: Bound) -> Move:
+def _cited(ctx: View, f: Scalar, lower: Scalar, upper: Bound) -> Move:
     """Match a cited series, after moving the index if need be."""
     i = ctx.over("integer", lower, upper)[1]
-    if upper is not None and not of_kind(f, "gamma"):
+    if upper is not None and not of_kind(f, Gamma):
         return None
     for shift in dict.fromkeys((ZERO, lower, ONE, -ONE, ONE * 2, ONE * -2)):
         ends = (lower - shift, None if upper is None else upper - shift)
         if ends[0].number is not None and 0 <= ends[0].offset <= MOST_PEELED:
             with suppress(Unproved):
                 inner, j = ctx.over("integer", *ends)
-                found = next(_matches(inner, as_term(f, i)(inner, j + shift).scalar, j, ends[1]), None)
+                found = next(_matches(inner, inner.rebuild(f, {i.atoms[0]: j + shift}), j, ends[1]), None)
                 if found:
                     return Change(i + shift) if shift else found
     return None
 
 
-def _matches(ctx: Context, f: Scalar, k: Scalar, upper: Bound) -> Iterator[Standard]:
+def _matches(ctx: View, f: Scalar, k: Scalar, upper: Bound) -> Iterator[Standard]:
     (index,) = k.atoms
     x = _ratio(f, index)[0]
-    above = [atom.args[0] for m in f.terms for atom, power in m if atom.kind == "gamma" and power > 0]
+    above = [atom.argument for m in f.terms for atom, times in m if isinstance(atom, Gamma) and times > 0]
     rising = [arg - k for arg in above if arg.coefficient(index) == ONE] or [ONE]
     falling = [arg + k - (upper or ZERO) for arg in above if arg.coefficient(index) == -ONE] or [ONE]
     candidates: list[tuple[str, tuple[Scalar, ...]]]
@@ -210,7 +213,7 @@ def _matches(ctx: Context, f: Scalar, k: Scalar, upper: Bound) -> Iterator[Stand
         with suppress(Unproved):
             if name == "binomial-series" and not ctx.sign(parameters[1]) <= POSITIVE:
                 continue
-            if found := _as_moments(name, parameters, f / FORMULAS[name].term(ctx, k, *parameters), k):
+            if found := _as_moments(name, parameters, f / cited_term(ctx, name, parameters, k), k):
                 yield found
 
 

@@ -6,90 +6,96 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, Unproved, total
-from derivations.kernel.context import NIL, NONNEGATIVE, POSITIVE, Context, Signs
-from derivations.kernel.functions import indicator, root
-from derivations.kernel.identities import interchange
-from derivations.kernel.inequalities import combination, step_by_step, tangent, termwise
-from derivations.kernel.matrices import Matrix, shape
-from derivations.kernel.sums import as_term, summation
-from derivations.kernel.words import count, entry
+from derivations.kernel.advice import WrittenSum
+from derivations.kernel.algebra import ONE, ZERO, Atom, Log, Scalar, total
+from derivations.kernel.atoms import Sum, Variable
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import Dot, Letter, Matrix, Ones, Trace, Unit
+from derivations.kernel.rules import (
+    combination,
+    count,
+    entry,
+    indicator,
+    interchange,
+    root,
+    step_by_step,
+    sum_of,
+    tangent,
+    termwise,
+)
+from derivations.kernel.signs import NIL, NONNEGATIVE, POSITIVE, Signs
 from derivations.search.cases import in_each_case
-from derivations.search.knowledge import in_scope, of_kind, seen
+from derivations.search.knowledge import in_scope, of_kind, on_top
 from derivations.search.logarithms import tangents
+from derivations.search.notes import mark, marked, written
 from derivations.search.polynomials import add_up
 
 Range = tuple[Scalar, Scalar]
 
 
-def _ranges(ctx: Context, value: Scalar) -> list[Range]:
+def _ranges(ctx: View, value: Scalar) -> list[Range]:
     """The ranges of the value's sums and, where the claim wrote a sum, of those."""
-    own = [atom.args[2:] for atom in value.atoms if atom.kind == "sum"]
-    own += [(ONE, count(ctx, shape(atom.args[0])[0])) for atom in value.atoms if atom.kind == "trace"]
-    hidden = any(atom.kind in ("dot", "trace") for atom in value.atoms)
-    written = [(lower, upper) for lower, upper, *_ in seen(ctx, "Sum") if upper is not None] if hidden else []
+    own = [(atom.lower, atom.upper) for atom in on_top(value, Sum)]
+    own += [(ONE, count(ctx, atom.word[0].shape[0])) for atom in on_top(value, Trace)]
+    hidden = bool(on_top(value, Dot, Trace))
+    sums = [(piece.lower, piece.upper) for piece in written(ctx, WrittenSum)] if hidden else []
     bounded = [(ONE, count(ctx, matrix.shape[0])) for matrix, _ in ctx.entrywise] if hidden else []
-    return [
-        ends for ends in dict.fromkeys(own + written + bounded) if all(in_scope(ctx, end) for end in ends)
-    ][:3]
+    return [ends for ends in dict.fromkeys(own + sums + bounded) if all(in_scope(ctx, end) for end in ends)][
+        :3
+    ]
 
 
-def _summand(ctx: Context, atom: Atom, ends: Range) -> Scalar | None:
+def _summand(ctx: View, atom: Atom, ends: Range) -> Scalar | None:
     """The term whose sum over this range is the atom."""
     inner, i = ctx.over("integer", *ends)
-    if atom.kind == "sum" and atom.args[2:] == ends:
-        return inner.rebuild(atom.args[1], {atom.args[0]: i})  # type: ignore[no-any-return]
-    word = atom.args if atom.kind in ("dot", "trace") else ()
-    if atom.kind == "trace" and (ONE, count(ctx, shape(word[0])[0])) == ends:
-        return entry(inner, Matrix.word(*word), i, i)
+    match atom:
+        case Sum(index, body, lower, upper) if (lower, upper) == ends:
+            return inner.rebuild(body, {index: i})
+        case Trace(word) if (ONE, count(ctx, word[0].shape[0])) == ends:
+            return entry(inner, Matrix.word(*word), i, i)
+        case Dot(word):
 
-    def kind(k: int) -> str:
-        return str(word[k].args[0].kind if word[k].kind == "T" else word[k].kind)
+            def beside(k: int, kind: type[Letter]) -> bool:
+                return any(isinstance(letter.upright, kind) for letter in word[k - 1 : k + 1])
 
-    cuts = [
-        k for k in range(1, len(word)) if (ONE, count(ctx, shape(word[k])[0])) == ends and atom.kind == "dot"
-    ]
-    cuts = [k for k in cuts if "unit" not in (kind(k - 1), kind(k))]
-    if not cuts:
-        return None
-    k = min(cuts, key=lambda k: ("ones" not in (kind(k - 1), kind(k)), abs(2 * k - len(word))))
-    return entry(inner, Matrix.word(*word[:k]), ONE, i) * entry(inner, Matrix.word(*word[k:]), i)
+            cuts = [k for k in range(1, len(word)) if (ONE, count(ctx, word[k].shape[0])) == ends]
+            if cuts := [k for k in cuts if not beside(k, Unit)]:
+                k = min(cuts, key=lambda k: (not beside(k, Ones), abs(2 * k - len(word))))
+                return entry(inner, Matrix.word(*word[:k]), ONE, i) * entry(inner, Matrix.word(*word[k:]), i)
+    return None
 
 
-def _under_one_sum(
-    ctx: Context, value: Scalar, ends: Range, kinds: tuple[str, ...]
-) -> tuple[list[Scalar], Scalar]:
+def _under_one_sum(ctx: View, value: Scalar, ends: Range, *kinds: type[Atom]) -> tuple[list[Scalar], Scalar]:
     """Terms whose sums are the parts of the value that have such a sum as a factor, and the rest."""
     parts, rest = list[Scalar](), value
-    for atom in sorted(value.atoms, key=lambda atom: (atom.kind != "sum", -atom)):
+    for atom in sorted(on_top(value, *kinds), key=lambda atom: (isinstance(atom, Sum), atom), reverse=True):
         below = any(atom in f.atoms for f in value.divisors)
-        if atom.kind in kinds and not below and (term := _summand(ctx, atom, ends)) is not None:
+        if not below and (term := _summand(ctx, atom, ends)) is not None:
             for k in sorted({k for monomial in rest.terms for a, k in monomial if a == atom and k > 0}):
-                weight = rest.coefficient(atom, k) * Scalar.of(atom) ** (k - 1)
+                weight = rest.coefficient(atom, k) * atom.scalar ** (k - 1)
                 parts, rest = [*parts, term * weight], rest - weight * atom
     return parts, rest
 
 
-def regrouped(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def regrouped(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Sums of fractions, brought over one denominator."""
-    for ends in dict.fromkeys(a.args[2:] for a in value.atoms if a.kind == "sum" and a.args[1].divisors):
-        parts, _ = _under_one_sum(ctx, value, ends, ("sum",))
+    for ends in dict.fromkeys((a.lower, a.upper) for a in on_top(value, Sum) if a.body.divisors):
+        parts, _ = _under_one_sum(ctx, value, ends, Sum)
         if (zero := termwise(ctx, [*parts, -total(parts)], *ends)) and ctx.holds(value - zero, wanted):
             add_up(ctx, zero, value - zero)
             return
 
 
-def merged(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def merged(ctx: View, value: Scalar, wanted: Signs) -> None:
     for ends in _ranges(ctx, value):
         inner, length = ctx.over("integer", *ends)[0], ends[1] - ends[0] + 1
-        parts, rest = _under_one_sum(ctx, value, ends, ("sum", "dot", "trace"))
+        parts, rest = _under_one_sum(ctx, value, ends, Sum, Dot, Trace)
         options = [[*parts, rest / length], parts] if rest and length else [parts]
         options += [[*parts, term] for term in _assumed_sums(ctx, rest, ends)]
         for terms in options if parts else ():
             with suppress(Unproved):
-                left = value - total(
-                    summation(ctx, as_term(t, _index(ctx, ends)), *ends).scalar for t in terms
-                )
+                left = value - total(sum_of(ctx, t, *ends) for t in terms)
                 if left == value or not ctx.sign(left) <= wanted | NIL:
                     continue
                 if inner.holds(
@@ -99,26 +105,20 @@ def merged(ctx: Context, value: Scalar, wanted: Signs) -> None:
                     return
 
 
-def jensen(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def jensen(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Bound the logarithm in each term by a tangent, and add up."""
-    for ends in dict.fromkeys(
-        a.args[2:] for a in value.atoms if a.kind == "sum" and of_kind(a.args[1], "log")
-    ):
+    for ends in dict.fromkeys((a.lower, a.upper) for a in on_top(value, Sum) if of_kind(a.body, Log)):
         inner = ctx.over("integer", *ends)[0]
-        parts, rest = _under_one_sum(ctx, value, ends, ("sum",))
+        parts, rest = _under_one_sum(ctx, value, ends, Sum)
         for spread in (rest / (ends[1] - ends[0] + 1), *_assumed_sums(ctx, rest, ends)):
             for x, weight in tangents(inner, total(parts) + spread)[:2]:
                 fact = termwise(ctx, [combination(inner, [[(tangent(inner, x), 1), (weight, 1)]])], *ends)
-                if not of_kind(value - fact, "log") and ctx.holds(value - fact, wanted):
+                if not of_kind(value - fact, Log) and ctx.holds(value - fact, wanted):
                     add_up(ctx, fact, value - fact)
                     return
 
 
-def _index(ctx: Context, ends: Range) -> Scalar:
-    return ctx.over("integer", *ends)[1]
-
-
-def _assumed_sums(ctx: Context, rest: Scalar, ends: Range) -> Iterator[Scalar]:
+def _assumed_sums(ctx: View, rest: Scalar, ends: Range) -> Iterator[Scalar]:
     """Terms that sum to `rest` by assumption: with Σp = Σq = 1, a constant c is Σcp, and 0 is Σ(q - p)."""
     terms = []
     for atom, solution in list(ctx.equations.items()):
@@ -128,10 +128,10 @@ def _assumed_sums(ctx: Context, rest: Scalar, ends: Range) -> Iterator[Scalar]:
     yield from (a * (rest + 1) - b for a, b in permutations(terms[:3], 2))
 
 
-def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def cauchy_schwarz(ctx: View, value: Scalar, wanted: Signs) -> None:
     """(Σg)² ≤ Σf Σh where g² = fh and f > 0, from Σ f(g/f - c)² ≥ 0."""
     for ends in _ranges(ctx, value):
-        inner, i = ctx.over("integer", *ends)
+        inner = ctx.over("integer", *ends)[0]
         terms = list(filter(None, (_summand(ctx, atom, ends) for atom in value.atoms)))[:4]
         for a, h in permutations([*terms, ONE], 2):
             for geometric in (False, True):
@@ -140,7 +140,7 @@ def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
                     f = inner.checked(g * g / h)
                     if f == h or not inner.sign(f) <= POSITIVE:
                         continue
-                    mass, first, second = (summation(ctx, as_term(t, i), *ends).scalar for t in (f, g, h))
+                    mass, first, second = (sum_of(ctx, t, *ends) for t in (f, g, h))
                     if not set((mass * second - first * first).atoms) <= set(value.atoms):
                         continue
                     term = combination(inner, [[(f, 1), (g / f - first * ctx.reciprocal(mass), 2)]])
@@ -148,9 +148,9 @@ def cauchy_schwarz(ctx: Context, value: Scalar, wanted: Signs) -> None:
                         return
 
 
-def _dominates(ctx: Context, value: Scalar, wanted: Signs, fact: Scalar) -> bool:
+def _dominates(ctx: View, value: Scalar, wanted: Signs, fact: Scalar) -> bool:
     """Take away the multiple of a fact that removes one of its sums."""
-    for atom in (atom for atom in fact.atoms if atom.kind in ("sum", "dot") and fact.coefficient(atom)):
+    for atom in (atom for atom in fact.atoms if isinstance(atom, Sum | Dot) and fact.coefficient(atom)):
         with suppress(Unproved):
             weight = ctx.checked(value.coefficient(atom) / fact.coefficient(atom))
             if (
@@ -163,13 +163,13 @@ def _dominates(ctx: Context, value: Scalar, wanted: Signs, fact: Scalar) -> bool
     return False
 
 
-def one_term(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def one_term(ctx: View, value: Scalar, wanted: Signs) -> None:
     """A sum of terms that are not negative is at least any one of them."""
-    indices = [u.args[0] for fact in (value, *(f for f, _ in ctx.assumed)) for u in of_kind(fact, "unit")]
+    indices = [u.index for fact in (value, *(f for f, _ in ctx.assumed)) for u in of_kind(fact, Unit)]
     indices = [k for k in dict.fromkeys(indices) if in_scope(ctx, k)][:2]
     for ends in _ranges(ctx, value) if indices else ():
         inner, i = ctx.over("integer", *ends)
-        parts, rest = _under_one_sum(ctx, value, ends, ("sum", "dot"))
+        parts, rest = _under_one_sum(ctx, value, ends, Sum, Dot)
         options = [total(parts), total(parts) + rest / (ends[1] - ends[0] + 1)] if parts else []
         options += [total(parts) + term for term in _assumed_sums(ctx, rest, ends)]
         options += [t for atom in ctx.equations if in_scope(ctx, atom) and (t := _summand(ctx, atom, ends))]
@@ -179,38 +179,35 @@ def one_term(ctx: Context, value: Scalar, wanted: Signs) -> None:
                     others = combination(inner, [[(term, 1), (ONE - indicator(inner, i - k, NIL), 2)]])
                     fact = termwise(ctx, [others], *ends)
                     left = value - fact
-                    if not any(atom.kind == "sum" for atom in left.atoms) and ctx.holds(left, wanted):
+                    if not any(isinstance(atom, Sum) for atom in left.atoms) and ctx.holds(left, wanted):
                         add_up(ctx, fact, left)
                         return
 
 
-def by_induction(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def by_induction(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Over the length of the sums that are left."""
-    lengths = {
-        n for atom in value.atoms if atom.kind == "sum" for n in atom.args[3].atoms if n.kind == "variable"
-    }
+    lengths = {n for atom in on_top(value, Sum) for n in on_top(atom.upper, Variable)}
     for n in sorted(lengths)[:1]:
         step_by_step(ctx, value, n, ONE if ctx.sign(n.scalar) <= POSITIVE else ZERO, wanted)
 
 
-def interchanged(ctx: Context, value: Scalar, wanted: Signs) -> None:
+def interchanged(ctx: View, value: Scalar, wanted: Signs) -> None:
     """Swap the order of each double sum."""
-    done = {atom for (atom,) in seen(ctx, "swapped")}
+    done = marked(ctx, "swapped")
     pairs = [
         (outer, inner)
-        for outer in of_kind(value, "sum")
-        for inner in outer.args[1].atoms
-        if inner.kind == "sum" and in_scope(ctx, outer) and outer not in done
+        for outer in of_kind(value, Sum)
+        for inner in on_top(outer.body, Sum)
+        if in_scope(ctx, outer) and outer not in done
     ]
 
-    def prepare(case: Context) -> None:
-        case.seen += [("swapped", atom) for atom in of_kind(value, "sum")]
+    def prepare(case: View) -> None:
+        mark(case, "swapped", *of_kind(value, Sum))
         for outer, inner in pairs:
-            (i, _, low, high), (j, _, first, last) = outer.args, inner.args
-            ranges = (first, last, low, high)
-            if i in last.variables:  # j ≤ i + c
-                c = last - i
-                ranges = (first, high + c, Scalar.of(j) - c, high)
+            ranges = (inner.lower, inner.upper, outer.lower, outer.upper)
+            if outer.index in inner.upper.variables:  # j ≤ i + c
+                c = inner.upper - outer.index
+                ranges = (inner.lower, outer.upper + c, inner.index.scalar - c, outer.upper)
             with suppress(Unproved):
                 interchange(case, outer, inner, ranges)
 

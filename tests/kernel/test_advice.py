@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 from derivations import kernel
-from derivations.kernel import Impossible, Theorem, Unproved, conclude, identities, inequalities
+from derivations.kernel import Impossible, Theorem, Unproved, conclude, rules
 from derivations.kernel.advice import Change, Cut, Parts, Primitive, Standard
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, exp
-from derivations.kernel.context import NONNEGATIVE
-from derivations.kernel.matrices import Matrix
+from derivations.kernel.algebra import ONE, ZERO, Log, Scalar, exp
+from derivations.kernel.atoms import Abs, Sum, Variable
+from derivations.kernel.matrices import Matrix, Ones, Size
+from derivations.kernel.signs import NONNEGATIVE
 from derivations.notation.document import Citation
 from derivations.notation.parse import parse_document, parse_expression
 from derivations.search import prove
@@ -21,8 +22,8 @@ HEAD = "let a: positive\nlet z: real\nlet n, d: size\nlet x: vector(n)\nlet A, B
 
 
 def named(ctx, name):
-    [atom] = [variable for variable in ctx.variables if variable.args[0] == name]
-    return atom.scalar if atom.kind == "variable" else Matrix.word(atom)
+    [atom] = [variable for variable in ctx.variables if variable.name == name]
+    return atom.scalar if isinstance(atom, Variable) else Matrix.word(atom)
 
 
 def refused(line, search):
@@ -104,33 +105,38 @@ def identity(ctx):
 @pytest.mark.parametrize(
     ("line", "rule"),
     [
-        ("z >= 0", lambda c: inequalities.combination(c, [[(z_of(c), 2)]], z_of(c))),
-        ("z^2 > 0", lambda c: inequalities.combination(c, [[(z_of(c), 2)]])),
-        ("z^2 > 0", lambda c: inequalities.combination(c, [[(z_of(c) ** -1, -2)]])),
-        ("a >= 1", lambda c: inequalities.whole_gap(c, named(c, "a"))),
-        ("a - 1 > log(a)", lambda c: inequalities.tangent(c, named(c, "a"))),
-        ("exp(z) > 1 + z", lambda c: inequalities.tangent(c, exp(z_of(c)))),
-        ("z > 0", lambda c: inequalities.by_cases(c, z_of(c), z_of(c), lambda case: None)),
-        ("z > 0", lambda c: inequalities.eventually(c, z_of(c))),
-        ("n - 1 > 0", lambda c: inequalities.termwise(c, [ONE], ONE * 2, named(c, "n"))),
+        ("z >= 0", lambda c: rules.combination(c, [[(z_of(c), 2)]], z_of(c))),
+        ("z^2 > 0", lambda c: rules.combination(c, [[(z_of(c), 2)]])),
+        ("z^2 > 0", lambda c: rules.combination(c, [[(z_of(c) ** -1, -2)]])),
+        ("a >= 1", lambda c: rules.whole_gap(c, named(c, "a"))),
+        ("a - 1 > log(a)", lambda c: rules.tangent(c, named(c, "a"))),
+        ("exp(z) > 1 + z", lambda c: rules.tangent(c, exp(z_of(c)))),
+        ("z > 0", lambda c: rules.by_cases(c, z_of(c), z_of(c), lambda case: None)),
+        ("z > 0", lambda c: rules.eventually(c, z_of(c))),
+        ("n - 1 > 0", lambda c: rules.termwise(c, [ONE], ONE * 2, named(c, "n"))),
         (
             "n >= 2",
-            lambda c: inequalities.step_by_step(
-                c, named(c, "n") - 2, named(c, "n").atom, ONE * 2, NONNEGATIVE
-            ),
+            lambda c: rules.step_by_step(c, named(c, "n") - 2, named(c, "n").atom, ONE * 2, NONNEGATIVE),
         ),
         (
             "x.T*x > 0",
-            lambda c: inequalities.squares(
-                c, [(ONE, named(c, "x"), Matrix.identity(named(c, "x").shape[0]))]
-            ),
+            lambda c: rules.squares(c, [(ONE, named(c, "x"), Matrix.identity(named(c, "x").shape[0]))]),
         ),
-        ("det(A) >= 0", lambda c: inequalities.squares(c, [(ONE, identity(c), named(c, "A"))])),
-        ("det(A.T*A) > 0", lambda c: inequalities.squares(c, [(ONE, named(c, "A"), identity(c))])),
-        ("det(A)*det(B) = 1", lambda c: identities.inverse_is(c, named(c, "A"), named(c, "B"))),
-        ("det(A)^2 > 0", lambda c: identities.inverts(c, named(c, "A"))),
-        ("x.T*x = 0", lambda c: identities.no_length(c, named(c, "x"))),
-        ("z > 0", lambda c: inequalities.combination(c, [[(Scalar.of(Atom("log", z_of(c))), 2)]])),
+        ("det(A) >= 0", lambda c: rules.squares(c, [(ONE, identity(c), named(c, "A"))])),
+        ("det(A.T*A) > 0", lambda c: rules.squares(c, [(ONE, named(c, "A"), identity(c))])),
+        ("det(A)*det(B) = 1", lambda c: rules.inverse_is(c, named(c, "A"), named(c, "B"))),
+        ("det(A)^2 > 0", lambda c: rules.inverts(c, named(c, "A"))),
+        ("x.T*x = 0", lambda c: rules.no_length(c, named(c, "x"))),
+        ("z > 0", lambda c: rules.combination(c, [[(Log(z_of(c)).scalar, 2)]])),
+        # Values that are not defined here, given to rules that would learn from them.
+        ("z^2 > 0", lambda c: c.reciprocal(z_of(c) ** -1)),
+        ("z^2 > 0", lambda c: rules.log(c, z_of(c) ** -2)),
+        ("z^2 > 0", lambda c: rules.inverse(c, identity(c) * z_of(c) ** -1)),
+        ("z^2 > 0", lambda c: c.rebuild(named(c, "a") ** -1, {named(c, "a").atom: z_of(c) ** -1})),
+        ("z^2 > 0", lambda c: rules.termwise(c, [z_of(c) ** -2], ONE, named(c, "n"))),
+        ("z >= 0", lambda c: rules.squares(c, [(ONE, Matrix.word(Ones(Size(z_of(c)))), Matrix.of(ONE))])),
+        ("n >= 2", lambda c: rules.squares(c, [(ONE, *[Matrix.identity(Size(named(c, "n") - 2))] * 2)])),
+        ("z >= 0", lambda c: rules.combination(c, [[(Scalar({((Abs(z_of(c)), -1),): 1}), 1)]], z_of(c))),
     ],
 )
 def test_a_rule_outside_its_conditions_shows_nothing(line, rule):
@@ -144,6 +150,41 @@ def test_a_rule_outside_its_conditions_shows_nothing(line, rule):
 
     search.settle = settle
     assert refused(line, search) and called
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        [({(1,): 1, (0,): -1}, 2)],  # (z - 1)²
+        [({(2,): 1, (0,): 1}, 1)],
+        [({(2,): 1, (0,): -1}, 2), ({(2,): 1, (0,): -1}, -1)],
+        [({(3,): 1, (1,): -1}, 1), ({(-1,): 1}, 1)],  # right but for z = 0
+        [],
+    ],
+)
+def test_factors_that_do_not_multiply_back_are_refused(lie):
+    search = Search()
+    search.factors = lambda polynomial: lie
+    with pytest.raises(Unproved, match="factor"):
+        kernel.prove(last_claim("let z: real\ngiven z^2 - 1 != 0\n\nabs(z^2 - 1) = (z - 1)^2"), search)
+
+
+def test_a_double_sum_whose_index_is_a_free_variable_is_not_swapped():
+    """Inside, j is bound. In the outer range it is the claim's own n."""
+    search, raised = Search(), []
+
+    def settle(ctx, value, wanted):
+        if wanted and not raised:
+            i, j = Variable("@2", True), named(ctx, "n").atom
+            inner = Sum(j, j.scalar * i, ONE, i.scalar)
+            with pytest.raises(Unproved, match="hides") as failure:
+                raised.append(True)
+                search.settle = Search().settle
+                rules.interchange(ctx, Sum(i, inner.scalar, ONE, j.scalar), inner, (ONE,) * 4)
+            raised.append(failure)
+
+    search.settle = settle
+    assert refused("z > 0", search) and len(raised) == 2
 
 
 def test_a_singular_multiplier_does_not_clear_a_matrix():

@@ -1,5 +1,6 @@
 """The cited facts are a closed list, and each holds in numbers."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from derivations import kernel
-from derivations.kernel.standard import FORMULAS
+from derivations.kernel.standard import formula
 from derivations.refute import refute
 from tests.kernel.proving import is_proved, last_claim
 
@@ -27,8 +28,9 @@ def test_the_kernel_reads_a_fact_as_it_is_printed(name):
 
 def test_the_kernel_cites_exactly_the_listed_facts():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(kernel.__file__).parent.glob("*.py"))
-    cited = set(re.findall(r'cited\.(?:add|update)\([^"\n]*"([a-z-]+)"', source))
-    assert cited | FORMULAS.keys() == kernel.FACTS.keys() - ASSUMED_BY_PAGES
+    cited = set(re.findall(r'cited\.add\("([a-z-]+)"', source))
+    formulas = set(re.findall(r'case "([a-z-]+)"', inspect.getsource(formula)))
+    assert cited | formulas == kernel.FACTS.keys() - ASSUMED_BY_PAGES
     assert len(kernel.FACTS) <= 25
 
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from derivations.kernel import Unproved
-from derivations.kernel.assumptions import declare
-from derivations.kernel.context import Context
 from derivations.kernel.matrices import SCALAR
-from derivations.kernel.reading import RELATIONS, Reader
+from derivations.kernel.signs import RELATIONS
+from derivations.kernel.terms import workspace
+from derivations.kernel.theorems import assuming
 from derivations.notation.document import Claim
 from derivations.notation.parse import parse_expression, parse_scope
 from derivations.notation.text import text
@@ -55,10 +55,7 @@ def expression(random, kind, depth, bound=()):
 
 def conclusions(tree):
     """That the tree equals its normal form, and has the signs that the kernel can show."""
-    names = {}
-    reader = Reader(Context(Search()), names, SCOPE)
-    for one in SCOPE.declarations:
-        names[one.name] = declare(reader, one.name, one.kind)
+    reader = assuming(Search(), SCOPE)
     value = reader.value(tree)
     if normal := as_tree(value):
         yield "=", normal
@@ -74,7 +71,8 @@ def test_the_numbers_bear_out_the_kernel(seed, unguided):
     for _ in range(40):
         tree = parse_expression(expression(random, random.choice("SSSSVM"), random.choice((2, 2, 3))), SCOPE)
         try:
-            found = list(conclusions(tree))
+            with workspace(Search.factors):
+                found = list(conclusions(tree))
         except Unproved:
             continue
         for relation, other in found:

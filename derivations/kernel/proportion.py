@@ -1,0 +1,125 @@
+"""A ∝ B: the factor between the sides is the same at any two values of the variable.
+
+That says something only if the variable has two values. So the names that equations tie to it move with it,
+and assumptions on it are used only once an example has shown that they leave it room.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from derivations.kernel.advice import Advisor
+from derivations.kernel.algebra import ONE
+from derivations.kernel.context import View
+from derivations.kernel.errors import Unproved
+from derivations.kernel.lemmas import instance, size_names
+from derivations.kernel.reading import Reader
+from derivations.kernel.signs import NIL, NONZERO
+from derivations.kernel.substitution import empty_context
+from derivations.notation.document import Claim, Declaration, Kind, Scope
+from derivations.notation.tree import Apply, Bind, Expr, Name, Number, free_names, substitute
+
+_ZERO, _ONE = Number(Fraction(0)), Number(Fraction(1))
+
+
+def at_two_values(claim: Claim, advisor: Advisor[View]) -> tuple[Scope, list[Expr]]:
+    """A scope with a second, primed value for all that moves, and both sides at the first and the second."""
+    scope = claim.scope
+    variable = next((d for d in scope.declarations if d.name == claim.variable), None)
+    if variable is None or variable.name in size_names(scope.declarations):
+        raise Unproved("proportionality needs a declared variable that is not a size")
+    moving = _moving(scope, variable, claim.tied())
+    if not _has_room(scope, variable, moving, advisor):
+        # The assumptions may tie it without an equation: do without them, and move every name in them.
+        moving = _moving(scope, variable, _linked(scope, {variable.name}))
+        givens = tuple(given for given in scope.givens if moving.isdisjoint(free_names(given)))
+        loosened = (_loosened(d) if d is variable else d for d in scope.declarations)
+        scope = Scope(tuple(loosened), givens)
+    sides = [claim.left, claim.right]
+    return _doubled(scope, moving), sides + [_primed(side, moving) for side in sides]
+
+
+def proportional(reader: Reader, sides: Sequence[Expr]) -> None:
+    """A ∝ B if A and B vanish together and A(p) B(p') = A(p') B(p) for all allowed p and p'."""
+    ctx, (a, b, other_a, other_b) = reader.ctx, map(reader.scalar, sides)
+    ratio = ctx.rebuild(a / b) if b else ONE
+    ctx.require(ratio, NONZERO, "the factor between the two sides may be zero")
+    ctx.require(a - ratio * b, NIL, "the two sides may not vanish together")
+    if not (ctx.holds(other_a - ratio * other_b, NIL) or ctx.holds(a * other_b - other_a * b, NIL)):
+        raise Unproved("the factor between the two sides depends on the variable", ratio)
+
+
+def _moving(scope: Scope, variable: Declaration, tied: Collection[str]) -> set[str]:
+    """The tied names, but for the variable's own sizes, and the matrices whose size is among them."""
+    names = set(tied) - size_names([variable])
+    return names | {d.name for d in scope.declarations if names & size_names([d])}
+
+
+def _linked(scope: Scope, names: set[str]) -> set[str]:
+    """These names, and all that a chain of assumptions joins to them."""
+    groups = [free_names(given) for given in scope.givens]
+    while reached := [group for group in groups if group & names and not group <= names]:
+        names = names.union(*reached)
+    return names
+
+
+def _loosened(variable: Declaration) -> Declaration:
+    """Of all kinds, only a simplex can be a single point."""
+    is_simplex = variable.kind.form == "simplex"
+    return replace(variable, kind=Kind("vector", variable.kind.sizes, "positive")) if is_simplex else variable
+
+
+def _primed(expr: Expr, moving: Iterable[str]) -> Expr:
+    return substitute(expr, {name: Name(name + "'") for name in moving})
+
+
+def _doubled(scope: Scope, moving: set[str]) -> Scope:
+    declarations = (
+        Declaration(
+            d.name + "'", replace(d.kind, sizes=tuple(_primed(size, moving) for size in d.kind.sizes))
+        )
+        for d in scope.declarations
+        if d.name in moving
+    )
+    givens = (_primed(given, moving) for given in scope.givens if moving & free_names(given))
+    return Scope((*scope.declarations, *declarations), (*scope.givens, *givens))
+
+
+def _has_room(scope: Scope, variable: Declaration, moving: set[str], advisor: Advisor[View]) -> bool:
+    """Whether the assumptions allow two values of the variable that differ in every entry."""
+    kind = variable.kind
+    sizes = size_names([variable]) if kind.form == "simplex" else set()
+    names = _linked(scope, {variable.name} | sizes)
+    givens = tuple(given for given in scope.givens if names & free_names(given))
+    if not givens and (kind.form != "simplex" or isinstance(kind.sizes[0], Name)):
+        return True
+    names |= size_names(d for d in scope.declarations if d.name in names)
+    both = _doubled(Scope(tuple(d for d in scope.declarations if d.name in names), givens), moving)
+    both = replace(both, givens=(*both.givens, _differs(variable)))
+    numbers = Reader(empty_context(advisor), {}, Scope())
+
+    def fits(values: Mapping[str, Expr]) -> bool:
+        declarations = tuple(d for d in both.declarations if d.name in values)
+        givens = tuple(given for given in both.givens if free_names(given) <= values.keys())
+        with suppress(Unproved):
+            return bool(instance(numbers, Scope(declarations, givens), values))
+        return False
+
+    example = dict(advisor.example(both, fits))
+    return all(d.name in example for d in both.declarations) and fits(example)
+
+
+def _differs(variable: Declaration) -> Expr:
+    """The condition ∏ (w - w') ≠ 0, over all entries."""
+    kind = variable.kind
+    sizes = kind.sizes * 2 if kind.form in ("symmetric", "posdef") else kind.sizes
+    indices = ("#i", "#j")[: len(sizes)]
+    gap: Expr = Apply("-", (Name(variable.name), Name(variable.name + "'")))
+    if sizes:
+        gap = Apply("index", (gap, *map(Name, indices)))
+    for index, size in zip(indices, sizes, strict=True):
+        gap = Bind("Product", index, gap, (_ONE, size))
+    return Apply("!=", (gap, _ZERO))

@@ -1,0 +1,83 @@
+"""What atoms, numbers and matrices have in common, and the workspace in which one proof makes them.
+
+Equal atoms are one object, so they hash by address. Nothing may therefore depend on the order of a set of
+terms: sort it first. Their own order is that of their structure, and so the same in every run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Generic, TypeVar, TypeVarTuple, cast
+
+from derivations.kernel.polynomials import Factoriser, Rational
+
+T = TypeVar("T")
+Owner = TypeVar("Owner")
+Arguments = TypeVarTuple("Arguments")
+Order = tuple["Order | Rational | str", ...]
+
+
+class cached(Generic[Owner, T]):
+    """`functools.cached_property` without the lock that makes it slow in Python 3.11."""
+
+    def __init__(self, work: Callable[[Owner], T]) -> None:
+        self.work, self.name, self.__doc__ = work, work.__name__, work.__doc__
+
+    def __get__(self, instance: Owner, owner: object = None) -> T:
+        value = instance.__dict__[self.name] = self.work(instance)
+        return value
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """One proof's atoms and the arithmetic done on them, and whom it asks for factors."""
+
+    factoriser: Factoriser
+    made: dict[Hashable, object] = field(default_factory=lambda: dict(_CONSTANTS))
+
+
+_CONSTANTS: dict[Hashable, object] = {}
+CURRENT = ContextVar[Workspace]("workspace")
+
+
+@contextmanager
+def workspace(factoriser: Factoriser) -> Iterator[None]:
+    """Terms are made only in here, and all that was remembered of them is dropped on the way out."""
+    token = CURRENT.set(Workspace(factoriser))
+    try:
+        yield
+    finally:
+        CURRENT.reset(token)
+
+
+def once(work: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
+    """A pure function of terms, worked out once in each workspace."""
+
+    @wraps(work)
+    def remembered(*arguments: *Arguments) -> T:
+        made, key = CURRENT.get().made, (work, arguments)
+        if (result := made.get(key)) is None:
+            result = made[key] = work(*arguments)
+        return cast(T, result)
+
+    return remembered
+
+
+class Unique(type):
+    """A class of which a workspace has one instance for each choice of fields."""
+
+    def __call__(cls, *fields: Hashable) -> object:
+        made, key = CURRENT.get().made, (cls, fields)
+        if (instance := made.get(key)) is None:
+            instance = made[key] = super().__call__(*fields)
+        return instance
+
+
+def constant(cls: type[T], *fields: Hashable) -> T:
+    """An instance that every workspace shares."""
+    instance = _CONSTANTS[cast(Hashable, (cls, fields))] = type.__call__(cls, *fields)
+    return cast(T, instance)

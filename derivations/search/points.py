@@ -1,0 +1,201 @@
+"""Values in floating point, at one point. Whatever rounding could have decided raises an error instead."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from derivations.kernel.algebra import Atom, Exp, Function, Log, Scalar
+from derivations.kernel.atoms import (
+    Above,
+    Abs,
+    Binder,
+    Erf,
+    Gamma,
+    Parity,
+    Pi,
+    Power,
+    Product,
+    Root,
+    Sum,
+    Zero,
+)
+from derivations.kernel.matrices import (
+    Determinant,
+    Diagonal,
+    Dot,
+    Inverse,
+    Letter,
+    Matrix,
+    Ones,
+    Size,
+    Trace,
+    Transposed,
+    Unit,
+    Vector,
+    Word,
+)
+
+CLEAR = 1e-7  # a result smaller than this share of its terms may be rounding
+LARGEST_SIZE, LONGEST_SUM = 9, 30
+UNCLEAR = (ArithmeticError, ValueError, KeyError, IndexError)
+Array = NDArray[np.float64]
+
+
+def _bounded_exp(x: float) -> float:
+    if abs(x) > 200:
+        raise OverflowError("past the range in which floats can be trusted")
+    return math.exp(x)
+
+
+_FUNCTIONS: Mapping[type[Function], Callable[[float], float]] = {
+    Exp: _bounded_exp,
+    Log: math.log,
+    Gamma: math.gamma,
+    Erf: math.erf,
+    Abs: abs,
+    Root: math.sqrt,
+    Parity: lambda k: 1.0 - 2 * (round(k) % 2),
+    Above: lambda x: float(x > 0),
+    Zero: lambda x: float(x == 0),
+}
+
+
+@dataclass
+class Point:
+    """The variables' values, and those of the atoms that have been worked out from them."""
+
+    numbers: dict[Atom, float] = field(default_factory=dict)
+    arrays: dict[Atom, Array] = field(default_factory=dict)
+
+    def only(self, variables: frozenset[Atom]) -> Point:
+        return Point(
+            {v: self.numbers[v] for v in variables if v in self.numbers},
+            {v: self.arrays[v] for v in variables if v in self.arrays},
+        )
+
+    def sign(self, value: Scalar, exact: bool = True) -> int:
+        return _sign(self._terms(value), exact)
+
+    def number(self, value: Scalar) -> float:
+        terms = self._terms(value)
+        return math.fsum(terms) if len(terms) < 2 or _sign(terms, exact=True) else 0.0
+
+    def length(self, size: Size) -> int:
+        length = round(self.number(size.length))
+        if not 1 <= length <= LARGEST_SIZE:
+            raise ValueError("no such small matrix")
+        return length
+
+    def array(self, matrix: Matrix) -> Array:
+        rows, columns = map(self.length, matrix.shape)
+        parts = [(self._word(w) if w else np.eye(rows)) * self.number(c) for w, c in matrix.terms.items()]
+        if len(parts) < 2:
+            return parts[0] if parts else np.zeros((rows, columns))
+        result = reduce(np.add, parts)
+        return np.where(abs(result) < 1e-10 * sum(map(abs, parts)), 0.0, result)
+
+    def _terms(self, value: Scalar) -> list[float]:
+        numbers, terms = self.numbers, []
+        for atom in value.atoms:
+            if atom not in numbers:
+                numbers[atom] = self._atom(atom)
+        for monomial, c in value.terms.items():
+            term = float(c)
+            for atom, k in monomial:
+                term *= numbers[atom] ** k
+            terms.append(term)
+        for f, k in value.divisors.items():
+            below = self.number(f) ** k
+            terms = [term / below for term in terms]
+        return terms
+
+    def _atom(self, atom: Atom) -> float:
+        match atom:
+            case Function(x):
+                return _FUNCTIONS[type(atom)](self.number(x))
+            case Dot(word):
+                scale = reduce(np.dot, [abs(self._letter(letter)) for letter in word])
+                return _clear(float(self._word(word)[0, 0]), float(scale[0, 0]))
+            case Pi():
+                return math.pi
+            case Power(base, exponent):
+                return math.pow(self.number(base), self.number(exponent))
+            case Sum(lower=lower, upper=upper):
+                return _total(self._each(atom, self.number(lower), self.number(upper)))
+            case Product(lower=lower, upper=upper):
+                return math.prod(self._each(atom, self.number(lower), self.number(upper)))
+            case Trace(word):
+                return _total(self._word(word).diagonal().tolist())
+            case Determinant(matrix):
+                entries = self.array(matrix)
+                condition = np.linalg.cond(entries)
+                return 0.0 if condition > 1e14 else float(np.linalg.det(_regular(entries, condition)))
+        raise KeyError(atom)
+
+    def _each(self, binder: Binder, first: float, last: float) -> list[float]:
+        if last - first >= LONGEST_SUM:
+            raise OverflowError("too long a sum")
+        terms = []
+        for k in range(round(first), round(last) + 1):
+            inner = self.only(binder.variables)
+            inner.numbers[binder.index] = float(k)
+            terms.append(inner.number(binder.body))
+        return terms
+
+    def _word(self, word: Word) -> Array:
+        return reduce(np.dot, map(self._letter, word))
+
+    def _letter(self, letter: Letter) -> Array:
+        if letter not in self.arrays:
+            self.arrays[letter] = self._worked_out(letter)
+        return self.arrays[letter]
+
+    def _worked_out(self, letter: Letter) -> Array:
+        match letter:
+            case Transposed(upright):
+                return self._letter(upright).T
+            case Ones(size):
+                return np.ones((self.length(size), 1))
+            case Unit(index, size):
+                return np.eye(self.length(size), 1, 1 - round(self.number(index)))
+            case Vector(size=size):
+                return np.array([self._each(letter, 1, self.length(size))]).T
+            case Diagonal(column):
+                return np.diag(self.array(column)[:, 0])
+            case Inverse(matrix):
+                entries = self.array(matrix)
+                undone = np.linalg.inv(_regular(entries, np.linalg.cond(entries)))
+                # Rounding leaves specks where an entry is exactly 0, and a speck has a sign.
+                return np.where(abs(undone) < 1e-10 * abs(undone).max(), 0.0, undone)
+        raise KeyError(letter)
+
+
+def _regular(entries: Array, condition: float) -> Array:
+    if not condition < 1e5:
+        raise ArithmeticError("nearly singular")
+    return entries
+
+
+def _sign(terms: list[float], exact: bool) -> int:
+    result = math.fsum(terms)
+    if abs(result) > CLEAR * sum(map(abs, terms)):
+        return 1 if result > 0 else -1
+    if exact and (result or not all((term * 2**20).is_integer() and abs(term) < 2**20 for term in terms)):
+        raise ArithmeticError("too close to call")
+    return 0
+
+
+def _total(terms: list[float]) -> float:
+    return _clear(math.fsum(terms), sum(map(abs, terms)))
+
+
+def _clear(result: float, scale: float) -> float:
+    if result and abs(result) < CLEAR * scale:
+        raise ArithmeticError("too close to call")
+    return result
