@@ -45,13 +45,19 @@ def _lines(stream: io.BufferedReader) -> Iterator[str]:
 
 
 def _texts(stream: io.BufferedReader) -> Iterator[str]:
-    # A block runs to the end of its line, so that the one which decides the encoding has whole characters.
-    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
     try:
         # A stray byte in a column that is not used must not stop the reading, nor make two labels one.
-        yield from decoded(blocks, errors="backslashreplace")
+        yield from decoded(_blocks(stream), errors="backslashreplace")
     except UnicodeError:
         raise DataError("this is not a text table or an .xlsx workbook; save it as CSV or .xlsx") from None
+
+
+def _blocks(stream: io.BufferedReader) -> Iterator[bytes]:
+    """Pieces that end between two characters, because any of them may decide the encoding."""
+    while block := stream.read(_BLOCK):
+        while not block[-1:].isascii() and len(block) < 2 * _BLOCK and (more := stream.read(4)):
+            block += more
+        yield block
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:

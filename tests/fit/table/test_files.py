@@ -167,6 +167,14 @@ def test_what_comes_late_in_a_long_file(fit_text):
         fit_text("normal", rows + "oops;a", column="y")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_a_long_table_whose_heading_begins_like_a_bitmap(encoding, ending, fit_text):
+    rows = ["BMI,größe", *(f"{k},é" for k in range(20_001))]
+    answer = fit_text("normal", ending.join(rows).encode(encoding), column="BMI")
+    assert answer.estimates["sample_mean"] == 10_000
+
+
 def test_memory_does_not_grow_with_the_rows(tmp_path):
     def peak(rows):
         (tmp_path / "long.csv").write_text("x,y\n" + "1,2\n2,3\n4,4\n5,\n" * (rows // 4))
