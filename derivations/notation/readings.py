@@ -54,6 +54,15 @@ def other_reading(claim: Claim, by: Sequence[Citation] = ()) -> Reading | None:
     return Reading(pasted, message, tuple(hints))
 
 
+def hint_notes(by: Sequence[Citation], scope: Scope) -> list[str]:
+    """The two readings of values in hints. A hint is no part of a claim, so these change no verdict."""
+    paster = _Paster(scope)
+    for citation in by:
+        for _, value in citation.values:
+            paster.read(value)
+    return [f"{doubt}\nthe hint was read in the first way" for doubt in paster.doubts]
+
+
 @dataclass
 class _Paster:
     """Writes abbreviations out as text, and describes each place where that makes a difference."""

@@ -81,3 +81,10 @@ def test_assumptions_and_hints_are_read_the_same_way(keyword):
     other = reading(f"{keyword} E(y) > 0\nm > 0 by some.lemma(a = D(x))")
     assert [text(given) for given in other.claim.scope.givens] == ["Expect(y, (y, m, v)) > 0"]
     assert [citation_text(one) for one in other.by] == ["some.lemma(a = diff(x, x))"]
+
+
+def test_two_readings_of_a_hint_alone_are_only_noted():
+    source = "m = m by some.lemma(a = D(x))"
+    assert reading(source) is None
+    (note,) = parse_document(source, SCOPE)[0].lines[0].notes
+    assert "diff(x, x)" in note

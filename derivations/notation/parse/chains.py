@@ -17,6 +17,7 @@ from derivations.notation.parse.reader import Reader
 from derivations.notation.parse.shaped import matched
 from derivations.notation.parse.tokens import Token
 from derivations.notation.parse.vocabulary import KEYWORDS, RELATIONS
+from derivations.notation.readings import hint_notes
 from derivations.notation.tree import Expr, free_names
 
 _RELATIONS = "a step begins with =, <, <=, >, >= or propto(x)"
@@ -47,6 +48,7 @@ def read_chain(statement: Statement, names: Names, supposed: Sequence[str]) -> C
         # What a chain inherits is said once, on the first line that it bears on.
         inherited += names.notes.behind(expression, names.scope)
         notes = (*reader.notes.values(), *(note for note in dict.fromkeys(inherited) if note not in said))
+        notes += tuple(hint_notes(by, names.scope))
         said.update(inherited)
         reader.notes, inherited = {}, []
         own_variable = variable if relation.kind == "propto" else ""
