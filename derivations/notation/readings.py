@@ -89,6 +89,10 @@ class _Paster:
         body = self.read(definition.body, settled - set(definition.parameters))
         values = dict(zip(definition.parameters, arguments, strict=True))
         apart = substitute(body, values)
+        for name, value in list(values.items()):
+            # In `define E(y) = Expect(y, (y, m, v))` the binder hides the parameter, so E(y^2) drops y^2.
+            if name in free_names(value) - free_names(body) and value != Name(name):
+                body, values[name + "′"] = _unhidden(body, name, name + "′"), values.pop(name)
         # In Sum(f(x[i]), (i, 1, n)), where f has a use of its own for i, each sum plainly keeps its own.
         taken = [name for name, used in _captures(body, values) if not (used and name in settled)]
         together = _with_sides(_pasted(body, values) if taken else apart, self.scope.kinds)
@@ -164,6 +168,13 @@ def _pasted(expr: Expr, values: Mapping[str, Expr]) -> Expr:
         derivative = Apply("diff", (body, Name(name)))
         return derivative if isinstance(meant, Name) else Bind("at", name, derivative, (meant,))
     return with_children(expr, tuple(_pasted(child, values) for child in children(expr)))
+
+
+def _unhidden(expr: Expr, variable: str, parameter: str) -> Expr:
+    """The same, with `parameter` wherever a binder's body had `variable`."""
+    if isinstance(expr, Bind) and expr.variable == variable:
+        return replace(expr, body=substitute(expr.body, {variable: Name(parameter)}))
+    return with_children(expr, tuple(_unhidden(child, variable, parameter) for child in children(expr)))
 
 
 def _with_sides(expr: Expr, kinds: Mapping[str, Kind]) -> Expr:

@@ -69,12 +69,8 @@ class Shape:
 SCALAR = Shape(ONE, ONE)
 
 
-def shape_of(expr: Expr, scope: Scope, bound: Mapping[str, Shape] | None = None) -> Shape:
-    """The shape of an expression. `bound` has the shapes of variables that are bound around it."""
-    shapes = Shapes.of(scope)
-    for name, shape in (bound or {}).items():
-        shapes = shapes.binding(name, shape, whole=shape.is_scalar)
-    return shapes.shape(scope.expand(expr))
+def shape_of(expr: Expr, scope: Scope) -> Shape:
+    return Shapes.of(scope).shape(scope.expand(expr))
 
 
 def check_shapes(claim: Claim) -> Shape:

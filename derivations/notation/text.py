@@ -93,10 +93,6 @@ def citation_text(citation: Citation) -> str:
     return f"{citation.name}({values})" if values else citation.name
 
 
-def scope_text(scope: Scope) -> str:
-    return "\n".join(_statements(scope, Scope()))
-
-
 def document_text(chains: Iterable[Chain]) -> str:
     """A `.deriv` file with these chains. The scope of each must extend that of the one before."""
     blocks: list[str] = []

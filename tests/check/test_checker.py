@@ -13,7 +13,6 @@ from derivations.check.relevance import MAX_LEMMAS, Shelf, narrowed
 from derivations.check.runner import SameThread, Stopped
 from derivations.check.text import check_text
 from derivations.notation.parse import parse_document, parse_scope
-from derivations.notation.text import scope_text
 from derivations.refute import Counterexample, Finding
 
 SQUARE = "let a: real\n\n(a + 1)^2\n = a^2 + 2*a + 1\n"
@@ -189,7 +188,7 @@ def test_a_citation_of_nothing_is_bad_input(sample_book, citation, advice):
 def test_a_scope_is_narrowed_to_what_bears_on_the_names():
     needed = "let n: size\nlet x: vector(n)\nlet a, b: real\ngiven a < b\ndefine s = a * x.T * x"
     scope = parse_scope(f"let m: size\nlet c: real\ngiven c > 0\n{needed}\ndefine t = c * a")
-    assert scope_text(narrowed(scope, ["s"])) == scope_text(parse_scope(needed))
+    assert narrowed(scope, ["s"]) == parse_scope(needed)
 
 
 def test_a_long_file_offers_few_lemmas_and_among_them_the_one_that_fits():

@@ -23,6 +23,7 @@ define start(g) = at(g, x, 0)
 define small(g) = Limit(g, t, 0)
 define root(b) = Limit(sqrt(t), t, b)
 define area(b) = Integral(x, (x, 0, b))
+define hidden(y) = Expect(y, (y, m, v))
 define square = y^2
 """)
 
@@ -39,6 +40,7 @@ def reading(source):
         ("E(square)", "Expect(y^2, (y, m, v))"),
         ("V(y)", "Expect(y^2, (y, m, v)) - Expect(y, (y, m, v))^2"),
         ("Expect(y - E(y), (y, m, v))", "Expect(y - Expect(y, (y, m, v)), (y, m, v))"),
+        ("hidden(y^2)", "Expect(y^2, (y, m, v))"),
         ("D(x^2)", "diff(x^2, x)"),
         ("D(D(x^3))", "diff(diff(x^3, x), x)"),
         ("by_name(a^2, a)", "diff(a^2, a)"),
@@ -59,7 +61,7 @@ def test_the_other_reading_pastes_the_argument_in(typed, pasted):
     [
         "E(a) + D(a) + total(x)",
         "slope(x) + slope(2*x) + slope(a)",
-        "area(x)",
+        "area(x) + hidden(y)",
         "root(1)",
         "Sum(weighted(w[i]), (i, 1, n))",
         "Sum(weighted(w[j])*w[j], (j, 1, n))",

@@ -20,7 +20,7 @@ from derivations.check.argument import LINE_SECONDS
 from derivations.check.library import Library
 from derivations.check.outcome import Attempt
 from derivations.check.runner import Stopped
-from derivations.notation.text import scope_text, text
+from derivations.notation.text import text
 from derivations.refute import refute
 from derivations.search import guide
 from tests.results.mutants import changed_lines, weaker_scopes
@@ -67,7 +67,7 @@ def refused(mutants):
         finding = refute(claim, tidy=False)
         if finding.status == "refuted":
             count += 1
-            shown = f"{scope_text(claim.scope)}\n{text(claim.left)} {claim.relation} {text(claim.right)}"
+            shown = f"{claim.scope}\n{text(claim.left)} {claim.relation} {text(claim.right)}"
             assert not kernel_proves(claim, lemmas, seconds), f"proved:\n{shown}\nbut {finding.message}"
             # Shapes that do not fit are too easy a catch to stop at.
             if finding.counterexample and not EXHAUSTIVE:
