@@ -8,9 +8,13 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from filelock import FileLock
+
+from derivations import results
+from derivations.book.proofs import reports
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -52,10 +56,18 @@ def built_once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(built_once):
+def verified(built_once):
+    """The report on each result. The book is proved once, into the cache from which `site` is then built."""
+    built_once("proofs", lambda _: (0, list(reports(results.ids()))))
+    return reports(results.ids())
+
+
+@pytest.fixture(scope="session")
+def site(built_once, request):
     """The whole book. DERIVATIONS_SITE names a build to use instead."""
 
     def build(folder):
+        request.getfixturevalue("verified")
         command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         return done.returncode, done.stderr
@@ -99,6 +111,14 @@ def installed(install, tmp_path_factory):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT]
     subprocess.run(build, check=True, cwd=folder)
     return install(next(folder.glob("*.whl")))
+
+
+def pytest_configure(config):
+    """A run has an empty cache of its own, which its workers inherit."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        folder = TemporaryDirectory(prefix="derivations-cache-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["DERIVATIONS_CACHE"] = folder.name
 
 
 def pytest_addoption(parser):

@@ -14,6 +14,7 @@ from derivations.check.relevance import Reach, Shelf, mentioned, narrowed
 from derivations.check.report import ChainReport, LineReport
 from derivations.notation.document import Chain, Citation, Line
 from derivations.notation.errors import NotationError, nearest
+from derivations.notation.explain import understood
 from derivations.refute import Finding
 
 
@@ -58,7 +59,7 @@ class Checker:
         )
 
     def check(
-        self, arguments: Sequence[Argument], done: Callable[[], object] = lambda: None
+        self, arguments: Sequence[Argument], done: Callable[[], object] = lambda: None, explain: bool = False
     ) -> tuple[ChainReport, ...]:
         """The verdict on each line. `done` is called after each."""
 
@@ -66,7 +67,7 @@ class Checker:
             argument, index = step
             line = judge(argument, index, self._unmet(argument))
             done()
-            return line
+            return replace(line, understood=tuple(understood(argument.claims[index]))) if explain else line
 
         steps = [(argument, index) for argument in arguments for index in range(len(argument.claims))]
         lines = iter(list(self._bench.runner.each(report, steps)))

@@ -85,7 +85,7 @@ def _in_both_readings(line: Line, first: LineReport, second: LineReport, differe
 
 def _report(line: Line, outcome: str, reason: str) -> LineReport:
     relation = relation_text(line.relation, line.variable)
-    return LineReport(line.number, relation, text(line.expression), outcome, reason)
+    return LineReport(line.number, relation, text(line.expression), outcome, reason, notes=line.notes)
 
 
 def _fault(line: Line, what: str) -> LineReport:

@@ -5,10 +5,16 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Protocol
 
 PROVED, UNDECIDED, REFUTED, ERROR = "proved", "undecided", "refuted", "error"
 _FROM_BEST_TO_WORST = (PROVED, UNDECIDED, REFUTED, ERROR)
+
+
+class Printer(Protocol):
+    """What IPython hands to `_repr_pretty_`."""
+
+    def text(self, text: str) -> None: ...
 
 
 def worst(verdicts: Iterable[str]) -> str:
@@ -22,7 +28,7 @@ class LineReport:
     `facts` and `uses` are the cited facts and the lemmas on which the kernel's proof rests.
     `samples` counts the points at which the refuter compared both sides and they agreed.
     `notes` say how the line was read, where its author might have meant something else.
-    A line with an `internal_error` is undecided.
+    A line with an `internal_error` is undecided. `understood` is filled in only when asked for.
     """
 
     line: int
@@ -30,15 +36,16 @@ class LineReport:
     expression: str
     verdict: str
     reason: str = ""
-    counterexample: dict[str, Any] | None = None
+    counterexample: dict[str, object] | None = None
     facts: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     samples: int = 0
     notes: tuple[str, ...] = ()
     internal_error: bool = False
+    understood: tuple[str, ...] = ()
 
-    def json(self) -> dict[str, Any]:
-        return {**vars(self), "facts": list(self.facts), "uses": list(self.uses), "notes": list(self.notes)}
+    def json(self) -> dict[str, object]:
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items()}
 
 
 @dataclass(frozen=True)
@@ -127,8 +134,8 @@ class Report:
         """The ids of the results that `uses` names."""
         return tuple(sorted({name.partition(".")[0] for name in self.uses}))
 
-    def json(self) -> dict[str, Any]:
-        document: dict[str, Any] = {"verdict": self.verdict, "lines": [line.json() for line in self.lines]}
+    def json(self) -> dict[str, object]:
+        document: dict[str, object] = {"verdict": self.verdict, "lines": [line.json() for line in self.lines]}
         if self.error:
             document["error"] = {"message": self.error, "line": self.place[0], "column": self.place[1]}
         if self.exercises:
@@ -141,7 +148,7 @@ class Report:
     def __str__(self) -> str:
         return _describe(self)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
         printer.text(str(self))
 
 
@@ -150,12 +157,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def _describe(report: Report) -> str:
-    """Each line that is not proved or has a note, and then the tally."""
+    """Each line that is not proved or has a remark, and then the tally."""
     parts = [
         _line(f"{report.name}:{line.line}", line, chain.name)
         for chain in report.chains
         for line in chain.lines
-        if line.verdict != PROVED or line.notes
+        if line.verdict != PROVED or line.notes or line.understood
     ]
     for number, exercise in enumerate(report.exercises, 1):
         for line in exercise.faults:
@@ -176,8 +183,11 @@ def _describe(report: Report) -> str:
 
 def _line(place: str, line: LineReport, chain: str) -> str:
     heading = f"{place}: {line.verdict}" + (f", in {chain}" if chain else "")
-    remarks = "\n".join(filter(None, [line.reason, *(f"note: {note}" for note in line.notes)]))
-    return f"{heading}\n    {line.relation} {line.expression}\n{textwrap.indent(remarks, '  ')}".rstrip()
+    remarks = [line.reason, *(f"note: {note}" for note in line.notes)]
+    if line.understood:
+        remarks += ["understood as:", *(f"  {part}" for part in line.understood)]
+    body = textwrap.indent("\n".join(filter(None, remarks)), "  ")
+    return f"{heading}\n    {line.relation} {line.expression}\n{body}".rstrip()
 
 
 def _tally(report: Report) -> str:

@@ -32,9 +32,10 @@ class Read:
     def chains(self) -> tuple[Chain, ...]:
         return tuple(argument.written for checker in self.checkers for argument in checker.arguments)
 
-    def check(self, done: Callable[[], object] = lambda: None) -> Checked:
+    def check(self, done: Callable[[], object] = lambda: None, explain: bool = False) -> Checked:
         """`done` is called after each line."""
-        reports = tuple(one for checker in self.checkers for one in checker.check(checker.arguments, done))
+        blocks = [checker.check(checker.arguments, done, explain) for checker in self.checkers]
+        reports = tuple(chain for block in blocks for chain in block)
         return Checked(replace(self.report, chains=reports), self.chains)
 
 

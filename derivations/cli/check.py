@@ -34,6 +34,7 @@ def configure_check(parser: argparse.ArgumentParser) -> None:
         help="latex prints the chains that are proved",
     )
     parser.add_argument("--json", action="store_true", help="the same as --format json")
+    parser.add_argument("--explain", action="store_true", help="print each claim as it was understood")
     parser.add_argument(
         "--seconds",
         type=float,
@@ -61,7 +62,7 @@ def run_check(arguments: argparse.Namespace) -> int:
                     bar.total += sum(len(chain.lines) for chain in read.chains)
                     yield read
 
-        for checked in library.runner.each(lambda read: read.check(bar.update), files()):
+        for checked in library.runner.each(lambda read: read.check(bar.update, arguments.explain), files()):
             reports.append(checked.report)
             bar.clear()
             if form == "latex":

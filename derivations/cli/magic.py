@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from derivations import results
 from derivations.check.library import Library
-from derivations.check.report import PROVED, Report
+from derivations.check.report import PROVED, Printer, Report
 from derivations.check.text import Checked, check_text
 from derivations.notation.latex import chain_latex
 
@@ -20,7 +19,7 @@ class CheckedCell:
     def report(self) -> Report:
         return self.checked.report
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
         printer.text(str(self.report))
 
     def _repr_markdown_(self) -> str:

@@ -171,3 +171,24 @@ def test_the_cell_magic_checks_and_typesets(tmp_path):
     shown, _ = shell.display_formatter.format(shell.run_cell_magic("derivation", "", WRONG))
     assert "cell:5: refuted" in shown["text/plain"]
     assert r"\begin{aligned}" in shown["text/markdown"]
+
+
+def test_a_name_before_a_bracket_is_a_product_and_the_verdict_says_so(command, write):
+    file = write("notes.deriv", "let f, x, y: real\n\nf(x + y) = f(x) + f(y)\n")
+    run = command("check", file)
+    assert run.status == 0
+    assert re.search(r"notes.deriv:3: proved\n.*\n  note: .*`f\(…\)`.*product", run.out)
+    [line] = command("check", file, "--json").json[0]["lines"]
+    assert (line["verdict"], len(line["notes"])) == ("proved", 1)
+
+
+def test_explain_prints_each_claim_as_it_was_understood(command, write):
+    text = "let a: positive\nlet unused: real\ngiven a < 1\ndefine s = 2a\n\ns^2\n  = 4a^2\n  = 4a\n"
+    run = command("check", "--explain", write("notes.deriv", text))
+    assert run.status == 1
+    assert run.out.count("understood as:") == run.out.count("for all a: positive") == 2
+    assert all(part in run.out for part in ("assuming a < 1", "(2*a)^2", "= 4*a^2"))
+    assert "unused" not in run.out
+    lines = command("check", "--explain", "--json", "notes.deriv").json[0]["lines"]
+    assert all("assuming a < 1" in line["understood"] for line in lines)
+    assert "understood" not in command("check", "notes.deriv").out

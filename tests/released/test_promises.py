@@ -5,12 +5,14 @@ from pathlib import Path
 
 import pytest
 
-import derivations
 from derivations import results
+from derivations.check.library import Library
+from derivations.check.text import check_text
 from derivations.notation.parse import parse_document
 
 HERE = Path(__file__).parent
 SURFACE = json.loads((HERE / "surface.json").read_text(encoding="utf-8"))
+LIBRARY = Library(results.chains)  # shared, so that what the files cite is proved once
 every_released_result = pytest.mark.parametrize("id", SURFACE["results"])
 
 
@@ -27,7 +29,7 @@ def statement(chain):
 
 @every_released_result
 def test_a_saved_download_is_still_proved(id):
-    report = derivations.check(download(id))
+    report = check_text(download(id), library=LIBRARY).report
     assert report.verdict == "proved", str(report)
     assert [chain.name for chain in report.chains] == SURFACE["results"][id]["chains"]
 

@@ -13,10 +13,10 @@ from derivations import results
 from derivations.check.library import Library
 from derivations.check.relevance import mentioned, narrowed
 from derivations.check.text import check_text
+from derivations.notation.parse import parse_document
 from derivations.refute.values import samples
 from derivations.results.evaluation import input_names
 from derivations.results.export import deriv_text
-from derivations.results.verify import verify
 from derivations.results.view import ResultView
 
 ROOT = Path(__file__).parents[2]
@@ -34,15 +34,15 @@ def test_the_book_has_every_result_of_the_syllabus(shared):
 
 
 @every_result
-def test_it_is_proved(id):
-    [report] = verify([id], library=LIBRARY)
+def test_it_is_proved(id, verified):
+    report = verified[id]
     assert report.verdict == "proved", str(report)
 
 
 @every_result
-def test_the_kernel_uses_every_citation(id):
+def test_the_kernel_uses_every_citation(id, verified):
     """A reason that names a lemma should be one that the proof rests on, or the page has no link to it."""
-    [report] = verify([id], library=LIBRARY)
+    report = verified[id]
     lines = [line for lemma in results.load(id).lemmas for line in lemma.chain.lines]
     idle = [
         (line.number, citation.name)
@@ -64,6 +64,19 @@ def test_it_has_a_page_words_for_everything_and_two_exercises(id):
     assert all(exercise.hint for exercise in result.exercises)
 
 
+@every_result
+def test_its_download_reads_back_as_the_claims_that_were_proved(id):
+    def said(chains):
+        return [
+            (chain.name, claim.left, claim.relation, claim.variable, claim.right, claim.scope)
+            for chain in chains
+            for claim in chain.claims()
+        ]
+
+    assert said(parse_document(deriv_text(results.load(id)))) == said(results.chains(id))
+
+
+@pytest.mark.exhaustive
 @every_result
 def test_its_download_is_proved(id):
     report = check_text(deriv_text(results.load(id)), f"{id}.deriv", library=LIBRARY).report
