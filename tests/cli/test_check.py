@@ -177,7 +177,7 @@ def test_a_name_before_a_bracket_is_a_product_and_the_verdict_says_so(command, w
     file = write("notes.deriv", "let f, x, y: real\n\nf(x + y) = f(x) + f(y)\n")
     run = command("check", file)
     assert run.status == 0
-    assert re.search(r"notes.deriv:3: proved\n.*\n  note: .*`f\(…\)`.*product", run.out)
+    assert re.search(r"notes.deriv:3: proved\n.*\n  note: .*`f\(x \+ y\)` was read as the product", run.out)
     [line] = command("check", file, "--json").json[0]["lines"]
     assert (line["verdict"], len(line["notes"])) == ("proved", 1)
 
