@@ -12,9 +12,9 @@ from derivations.notation.tree import (
     Expr,
     Name,
     children,
+    dot_square,
     free_names,
     substitute,
-    sum_of_squares,
     with_children,
 )
 
@@ -70,7 +70,7 @@ class Scope:
         return expr.folded or not self.abbreviations.keys().isdisjoint(expr.free)
 
     def unfold(self, expr: Expr) -> Expr:
-        """Write out every abbreviation, and every norm that was left for its shape to be known."""
+        """Write out every abbreviation, and every norm, which `check_shapes` allows only of a column."""
         return _without_norms(self.expand(expr))
 
     def expand(self, expr: Expr) -> Expr:
@@ -100,7 +100,7 @@ def _without_norms(expr: Expr) -> Expr:
         return expr
     parts = tuple(map(_without_norms, children(expr)))
     if isinstance(expr, Apply) and expr.op == "squared_norm":
-        return sum_of_squares(parts[0])
+        return dot_square(parts[0])
     return with_children(expr, parts)
 
 

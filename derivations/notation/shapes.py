@@ -83,9 +83,12 @@ def check_shapes(claim: Claim) -> Shape:
             suspects = [given]
             shapes.condition(given, entrywise=True)
         suspects = [scope.expand(claim.left), scope.expand(claim.right)]
-        # Any norm is a scalar, so shapes can be wrong before it matters which norm was meant.
-        shapes.related(claim.relation, *map(scope.unfold, suspects))
-        return shapes.related(claim.relation, *suspects)
+        try:
+            return shapes.related(claim.relation, *suspects)
+        except Unsupported:
+            # Any norm is a scalar, so shapes can be wrong whichever norm was meant.
+            replace(shapes, any_norm=True).related(claim.relation, *suspects)
+            raise
     except ShapeMismatch as mismatch:
         if lack := excuse(suspects, scope):
             raise Unsupported(f"{mismatch}; {lack}") from None
@@ -100,6 +103,7 @@ class Shapes:
     wholes: Mapping[str, Expr]
     scalars: frozenset[str]  # declared as scalars, and so without entries
     depth: int = 0
+    any_norm: bool = False  # whether to pass over a norm that `Scope.unfold` cannot write out
     _found: dict[Expr, Shape] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @staticmethod
@@ -114,7 +118,8 @@ class Shapes:
         if whole:
             # The primes keep it apart from a size of the same name outside the binder.
             wholes[name] = Name(name + "′" * (self.depth + 1))
-        return Shapes({**self.names, name: shape}, wholes, self.scalars - {name}, self.depth + 1)
+        names, scalars = {**self.names, name: shape}, self.scalars - {name}
+        return replace(self, names=names, wholes=wholes, scalars=scalars, depth=self.depth + 1)
 
     def without(self, unknown: Iterable[str]) -> Shapes:
         """The same, where these names stand for something whose shape is not known."""
@@ -211,10 +216,7 @@ class Shapes:
             case Apply(op, args) if op in FUNCTIONS:
                 return self._applied(FUNCTIONS[op], args)
             case Apply("squared_norm", (operand,)):
-                if not self.shape(operand).is_flat:
-                    advice = "Frobenius's is ||A||_F, or sqrt(trace(A.T*A)); the others are not supported"
-                    raise self._lack("a matrix has several norms", operand, advice=advice)
-                return SCALAR
+                return self._norm(operand)
             case Apply("Piecewise", args):
                 for condition in args[1::2]:
                     self.condition(condition)
@@ -222,6 +224,16 @@ class Shapes:
                     raise self._mismatch("the cases differ in shape", *args[::2])
                 return self.shape(args[0])
         raise ShapeMismatch(f"`{shortened(text(expr))}` has no value here")
+
+    def _norm(self, operand: Expr) -> Shape:
+        shape = self.shape(operand)
+        if shape.columns == ONE or self.any_norm:
+            return SCALAR
+        if shape.is_flat:
+            advice = "pass its transpose, which is as long"
+            raise self._lack("a row is not supported in an abbreviation's norm", operand, advice=advice)
+        advice = "Frobenius's is ||A||_F, or sqrt(trace(A.T*A)); the others are not supported"
+        raise self._lack("a matrix has several norms", operand, advice=advice)
 
     def _applied(self, function: Function, args: Sequence[Expr]) -> Shape:
         sizes: dict[str, Expr] = {"1": ONE}

@@ -64,7 +64,7 @@ class Apply(_Node):
     Conditions: those in `COMPARISONS`, `and`, `or` (two arguments each), `invertible`, `diagonal`.
     `Piecewise` has the arguments (value, condition, value, condition, ...).
     `diff` has the arguments (expression, Name); the name stays free.
-    `squared_norm`, of something whose shape was not known on reading, is written out by `Scope.unfold`.
+    `squared_norm`, of something whose shape was not certain on reading, is written out by `Scope.unfold`.
     """
 
     op: str
@@ -124,9 +124,9 @@ def nested(op: str, parts: Sequence[Expr]) -> Expr:
     return reduce(lambda left, right: Apply(op, (left, right)), parts)
 
 
-def sum_of_squares(matrix: Expr) -> Expr:
-    """Of the entries of anything: a column, a row or a matrix."""
-    return Apply("trace", (Apply("*", (Apply("T", (matrix,)), matrix)),))
+def dot_square(operand: Expr) -> Expr:
+    """vᵀv: of a column, the square of its length."""
+    return Apply("*", (Apply("T", (operand,)), operand))
 
 
 def conjuncts(condition: Expr) -> list[Expr]:

@@ -74,6 +74,9 @@ def test_shapes_of_the_built_ins(source, shape, scope):
         "w >= y",
         "w*v = w",
         "norm(A - S)^2 = (A - S).T*(A - S)",
+        "define r = norm(w)^2\ndefine h(w) = r\nh(A) = A.T*A",
+        "define r = norm(w)^2\nat(r, w, A) = A.T*A",
+        "define size(u) = ‖u‖²\nsize(w.T) = w*w.T",
         "X^-1 = X.T",
         "Expect(u, (u, y, A)) = y",
         "w = w.T",
@@ -131,6 +134,7 @@ def test_what_does_not_fit_is_refused(claim, scope):
         "|w| = 1",
         "norm(A - S) = norm(S - A)",
         "define size(u) = ‖u‖\nsize(X) = 1",
+        "define size(u) = ‖u‖\nsize(w.T) = 1",
         "define volume(M) = |M|\nvolume(A) = det(A)",
     ],
 )
@@ -147,7 +151,7 @@ def test_the_norm_of_a_matrix_is_not_guessed(scope):
 @pytest.mark.parametrize(
     ("typed", "plain"),
     [
-        ("‖w.T‖²", "w.T*w.T.T"),
+        ("‖w.T‖²", "w.T*w"),
         ("‖w.T*A‖", "sqrt(w.T*A*(w.T*A).T)"),
         ("‖X‖_F^2", "trace(X.T*X)"),
         ("|2A| + |w.T*w|", "det(2*A) + abs(w.T*w)"),
@@ -170,7 +174,7 @@ def test_notation_that_depends_on_shapes(typed, plain, scope):
         ("I(10^6) = I(1000000)", "1000000×1000000"),
         ("ones(n^2) = ones(n*n)", "(n*n)×1"),
         ("define m = n\ngiven m = d\nw = y", "d×1"),
-        ("define size(A) = ‖A‖\nsize(w) = size(w.T)", "a scalar"),
+        ("define size(A) = ‖A‖\nsize(w) = size(y)", "a scalar"),
         ("w - w = 0", "d×1"),
         ("given w > 1\na = a", "a scalar"),
         ("given n = d\ninv(X)*y = w", "d×1"),

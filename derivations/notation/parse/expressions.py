@@ -23,7 +23,7 @@ _STARTS = ("name", "number", "√", *OPENING)
 
 def reader_at(cursor: Cursor, names: Names, parameters: Mapping[str, str] | None = None) -> Reader:
     """`parameters` maps each parameter of a definition, as typed, to its name in the tree."""
-    return Reader(cursor, names, _sum, parameters or {})
+    return Reader(cursor, names, _sum, parameters or {}, defining=parameters is not None)
 
 
 def read_expression(reader: Reader) -> Expr:
@@ -37,7 +37,11 @@ def read_condition(reader: Reader) -> Expr:
 def _finished(reader: Reader, read: Callable[[Reader], Expr]) -> Expr:
     reader.needs_shapes = False
     expr = reader.names.within_limits(reader.cursor.peek(), read(reader))
-    return settled(expr, reader.names.scope, reader.bound.values()) if reader.needs_shapes else expr
+    return (
+        settled(expr, reader.names.scope, reader.bound.values(), reader.defining)
+        if reader.needs_shapes
+        else expr
+    )
 
 
 def _sum(reader: Reader) -> Expr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from derivations.notation.parse.reader import Reader
 from derivations.notation.parse.tokens import Token
-from derivations.notation.tree import Apply, Expr, sum_of_squares
+from derivations.notation.tree import Apply, Expr, dot_square
 
 _OTHER_NORMS = "write it out: the 1-norm, for one, is Sum(abs(w[j]), (j, 1, d))"
 _NEVER_CLOSED = "close it, if it is an absolute value or a norm; a bar for conditioning is not supported"
@@ -39,7 +39,7 @@ def norm(reader: Reader, token: Token, operand: Expr) -> Expr:
     cursor = reader.cursor
     reader.needs_shapes = True
     frobenius = _subscript(reader, token) == "F"
-    square = sum_of_squares(operand) if frobenius else Apply("squared_norm", (operand,))
+    square = Apply("trace", (dot_square(operand),)) if frobenius else Apply("squared_norm", (operand,))
     if cursor.peek(1).text == "2" and cursor.peek(2).kind != "^" and cursor.skip("^", "number"):
         return square
     if cursor.peek().typed == "²" and cursor.skip("raised", "(", "number", ")"):

@@ -25,6 +25,7 @@ class Reader:
     # Each parameter and bound variable, as typed, with its name in the tree.
     bound: Mapping[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)  # at most one for each name
+    defining: bool = False  # whether this is the body of a definition
     in_bars: bool = False
     matrices_seen: int = 0
     needs_shapes: bool = False  # whether something was read whose meaning depends on its shape

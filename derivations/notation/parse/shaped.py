@@ -1,7 +1,7 @@
 """Notation whose meaning depends on shapes, settled once the whole expression has been read.
 
-The shape of a parameter is known only at a call. Bars round one stay an absolute value, and its norm stays
-in the tree, for `check_shapes` to look at and `Scope.unfold` to write out.
+The shape of a parameter is known only at a call, so bars round one stay an absolute value. A norm in a
+definition stays in the tree, for `check_shapes` to look at wherever the definition is used.
 """
 
 from __future__ import annotations
@@ -12,13 +12,24 @@ from dataclasses import replace
 from derivations.notation.document import Scope
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.shapes import SCALAR, Shape, Shapes
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, free_names, with_children
+from derivations.notation.tree import (
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    children,
+    dot_square,
+    free_names,
+    with_children,
+)
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-def settled(expr: Expr, scope: Scope, parameters: Iterable[str]) -> Expr:
-    return _settled(expr, scope, Shapes.of(scope).without(parameters))
+def settled(expr: Expr, scope: Scope, parameters: Iterable[str], defining: bool) -> Expr:
+    return _settled(expr, scope, Shapes.of(scope).without(parameters), defining)
 
 
 def matched(left: Expr, right: Expr, scope: Scope) -> tuple[Expr, Expr]:
@@ -29,20 +40,22 @@ def matched(left: Expr, right: Expr, scope: Scope) -> tuple[Expr, Expr]:
     return left, right
 
 
-def _settled(expr: Expr, scope: Scope, shapes: Shapes) -> Expr:
+def _settled(expr: Expr, scope: Scope, shapes: Shapes, defining: bool) -> Expr:
     if isinstance(expr, Bind):
-        binder = replace(expr, args=tuple(_settled(argument, scope, shapes) for argument in expr.args))
-        return replace(binder, body=_settled(expr.body, scope, _inside(binder, scope, shapes)))
-    expr = with_children(expr, tuple(_settled(child, scope, shapes) for child in children(expr)))
+        binder = replace(
+            expr, args=tuple(_settled(argument, scope, shapes, defining) for argument in expr.args)
+        )
+        return replace(binder, body=_settled(expr.body, scope, _inside(binder, scope, shapes), defining))
+    expr = with_children(expr, tuple(_settled(child, scope, shapes, defining) for child in children(expr)))
     match expr:
         case Apply("bars", (operand,)):
             shape = _shape(operand, scope, shapes)
             return Apply("det" if shape and shape.rows == shape.columns != ONE else "abs", (operand,))
-        case Apply("squared_norm", (operand,)) if shape := _shape(operand, scope, shapes):
-            if shape.columns == ONE:
-                return Apply("*", (Apply("T", (operand,)), operand))
-            if shape.rows == ONE:
-                return Apply("*", (operand, Apply("T", (operand,))))
+        case Apply("squared_norm", (operand,)) if (shape := _shape(operand, scope, shapes)) and shape.is_flat:
+            column = operand if shape.columns == ONE else _transposed(operand)
+            if defining:
+                return Apply("squared_norm", (column,))
+            return dot_square(operand) if column is operand else Apply("*", (operand, column))
         case Apply("+" | "-" as op, terms):
             return Apply(op, _alike(terms, scope, shapes))
         case Apply("Piecewise", args):
@@ -53,6 +66,10 @@ def _settled(expr: Expr, scope: Scope, shapes: Shapes) -> Expr:
             if bound and bound.is_scalar and vector and vector.is_vector:
                 return Apply(_MIRRORED[op], (right, left))
     return expr
+
+
+def _transposed(row: Expr) -> Expr:
+    return row.args[0] if isinstance(row, Apply) and row.op == "T" else Apply("T", (row,))
 
 
 def _alike(parts: tuple[Expr, ...], scope: Scope, shapes: Shapes) -> tuple[Expr, ...]:
@@ -88,7 +105,7 @@ def is_multiple_of_zero(expr: Expr) -> bool:
 
 def _shape(expr: Expr, scope: Scope, shapes: Shapes) -> Shape | None:
     try:
-        return shapes.shape(scope.unfold(expr))
+        return shapes.shape(scope.expand(expr))
     except (ShapeMismatch, Unsupported):
         return None
 
