@@ -60,14 +60,14 @@ def test_an_installed_copy_serves_the_book(installed, tmp_path, monkeypatch):
     # The environment borrows its dependencies, and so must borrow Jupyter's templates.
     monkeypatch.setenv("JUPYTER_PATH", str(Path(sysconfig.get_path("data"), "share", "jupyter")))
     # The wheel has the checkout's very files, from which tests/book builds all the other pages.
-    monkeypatch.setenv("DERIVATIONS_ONLY", "coins/beta-posterior.md coins/notebook.md")
+    monkeypatch.setenv("DERIVATIONS_ONLY", "coins/beta-posterior.md bayes/notebook.md")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def read(name):
-        with direct.open(f"http://127.0.0.1:{port}/coins/{name}/") as answer:
+        with direct.open(f"http://127.0.0.1:{port}/{name}/") as answer:
             return answer.read().decode()
 
     page, deadline = "", time.monotonic() + PATIENCE_SECONDS
@@ -76,7 +76,7 @@ def test_an_installed_copy_serves_the_book(installed, tmp_path, monkeypatch):
             while not page and server.poll() is None and time.monotonic() < deadline:
                 time.sleep(0.5)
                 with suppress(OSError):
-                    notebook, page = read("notebook"), read("beta-posterior")
+                    notebook, page = read("bayes/notebook"), read("coins/beta-posterior")
         finally:
             with suppress(psutil.Error):
                 for process in psutil.Process(server.pid).children(recursive=True):

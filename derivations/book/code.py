@@ -105,7 +105,7 @@ def written(value: Any, spec: str = "") -> str:
 
 
 @contextmanager
-def ready_names(page: Page) -> Iterator[None]:
+def ready_names(page: Page, source: str) -> Iterator[None]:
     """Give the page's code its names and the house style, and let none of its settings outlive it."""
     import matplotlib
 
@@ -113,13 +113,16 @@ def ready_names(page: Page) -> Iterator[None]:
     import matplotlib.pyplot as plt
     import numpy as np
     from matplotlib.colors import LinearSegmentedColormap, to_rgba
-    from scipy import stats
 
     import derivations
 
     blue = style.LIGHT["POSTERIOR"]
     shades = LinearSegmentedColormap.from_list("shades", [to_rgba(blue, 0.0), to_rgba(blue, 0.85)])
-    page.namespace.update(style.LIGHT, SHADES=shades, derivations=derivations, np=np, plt=plt, stats=stats)
+    page.namespace.update(style.LIGHT, SHADES=shades, derivations=derivations, np=np, plt=plt)
+    if "stats" in source:  # slow to import, and most pages do without
+        from scipy import stats
+
+        page.namespace["stats"] = stats
     if page.result:
         page.namespace["result"] = ResultView(page.result)
     with matplotlib.rc_context(style.settings()), np.printoptions(), np.errstate():

@@ -5,6 +5,7 @@ Browsers do not break MathML, so a long formula is cut into several `<math>` ele
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from html import escape
@@ -34,6 +35,21 @@ def line_html(tex: str, before: str = "", relation: str = "") -> str:
     size = f' style="--em:{widest:.1f}"' if widest > _PHONE + 1.5 else ""
     source = escape(f"{relation} {tex}".strip())
     return f'<div class="line" data-tex="{source}"{size}>{sign}<span>{parts}</span></div>'
+
+
+def lines_set_aside(markdown: str) -> tuple[str, list[str]]:
+    """The text with a number for each line, whose tags Markdown would be slow to read and leave alone."""
+    lines: list[str] = []
+
+    def numbered(line: re.Match[str]) -> str:
+        lines.append(line[0])
+        return f'<div class="line">{len(lines) - 1}</div>'
+
+    return re.sub(r'<div class="line" data-tex=.*?</div>', numbered, markdown), lines
+
+
+def lines_put_back(html: str, lines: list[str]) -> str:
+    return re.sub(r'<div class="line">(\d+)</div>', lambda number: lines[int(number[1])], html)
 
 
 def _math(nodes: Iterable[Element], attributes: str) -> str:

@@ -63,7 +63,7 @@ class LiveSite:
             with self._writing:
                 if self._env:
                     search.write_index(self._config)
-        elif (page := self.pages.get(folder and f"{folder}/")) and page.file.src_uri not in self._sheets:
+        elif (page := self.pages.get(folder and f"{folder}/")) and self._may_attach(page, url):
             self.publish(page)
 
     def publish(self, page: Page) -> None:
@@ -87,6 +87,10 @@ class LiveSite:
         with self._writing:
             for page in self._nav.pages if self._env else ():
                 page.validate_anchor_links(files=self._files, log_level=self._config.validation.links.anchors)
+
+    def _may_attach(self, page: Page, url: str) -> bool:
+        """Whether the address could be a figure or a download of a page that is not yet written."""
+        return page.file.src_uri not in self._sheets and not self._files.get_file_from_path(url)
 
     def _themed(self, page: Page, env: Environment) -> str:
         """What a build does to each page."""

@@ -24,6 +24,7 @@ from derivations import cache
 from derivations.book import links, record, search, static
 from derivations.book.contents import url_of
 from derivations.book.edition import Edition
+from derivations.book.layout import lines_put_back, lines_set_aside
 from derivations.book.live import LiveSite
 from derivations.book.navigation import Place, reading_order
 from derivations.book.press import Press
@@ -100,7 +101,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         place, sheet = self._places[page.file.src_uri], self._sheets[page.file.src_uri]
         if sheet is None or sheet.error:
             return _notice(place, sheet)
-        return re.sub(r"(\]\([\w./-]*notebook)\.py", r"\1.md", sheet.text)
+        text, self._lines = lines_set_aside(sheet.text)
+        return re.sub(r"(\]\([\w./-]*notebook)\.py", r"\1.md", text)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         path, book = page.file.src_uri, self._edition.book()
@@ -109,6 +111,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         if sheet is None or sheet.error:
             self._fail(sheet.error if sheet else "")
             return html
+        html = lines_put_back(html, self._lines)
         if place.kind == "result":
             entry = book.entries[Path(path).stem]
             page.meta |= {"tags": list(entry.aliases), "description": escape(entry.description)}

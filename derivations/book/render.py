@@ -35,7 +35,7 @@ def render(source: str, page: Page) -> str:
         cause = "takes its title from the result: remove" if titled else "is no result's, so it needs"
         raise PageError(f"{page.path}: this page {cause} the `# Title` line")
     page.namespace.update(statement.inline_formulas(page), totals=reference.totals(page))
-    with code.ready_names(page):
+    with code.ready_names(page, source):
         body = "".join(_rendered(piece, page) for piece in parts)
     if page.result is None:
         if surveys(source) and not page.book.is_proved:

@@ -43,6 +43,12 @@ def without_indexing():
     return "Worker.prototype.postMessage = () => {};"
 
 
+@pytest.fixture(scope="module", params=["sample", pytest.param("all", marks=pytest.mark.exhaustive)])
+def exhaustive(request):
+    """Runs a crawl twice: on a few pages, and, with --exhaustive, on every page."""
+    return request.param == "all"
+
+
 @pytest.fixture
 def tab(browser):
     page = browser.new_page()
@@ -59,8 +65,7 @@ class SmallBook:
     @classmethod
     def at(cls, folder):
         def others(parent, names):
-            in_chapter = Path(parent).parent.name == "chapters"
-            return [name for name in names if name == "__pycache__" or in_chapter]
+            return names if Path(parent).parent.name == "chapters" else []
 
         shutil.copytree(REPOSITORY / "derivations", folder / "derivations", ignore=others)
         for name in ("mkdocs.yml", "pyproject.toml"):
@@ -76,16 +81,20 @@ class SmallBook:
         assert old in text
         path.write_text(text.replace(old, new), encoding="utf-8")
 
-    def start(self, *arguments, **options):
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("DERIVATIONS_")}
+    def start(self, *arguments, **variables):
+        """The command, with DERIVATIONS_ variables. All that it says goes to the file `messages`."""
+        environment = {name: value for name, value in os.environ.items() if "DERIVATIONS_" not in name}
+        environment |= {f"DERIVATIONS_{name.upper()}": str(value) for name, value in variables.items()}
         command = [sys.executable, "-m", "derivations", *arguments]
-        return subprocess.Popen(command, cwd=self.folder, env=inherited, text=True, **options)
+        with (self.folder / "messages").open("w") as log:
+            return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
 
-    def build(self):
+    def messages(self):
+        return (self.folder / "messages").read_text(encoding="utf-8")
+
+    def build(self, **variables):
         """The exit status and the messages."""
-        process = self.start("build", stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        messages, _ = process.communicate()
-        return process.returncode, messages
+        return self.start("build", **variables).wait(), self.messages()
 
     def page(self, url):
         return (self.folder / "site" / url / "index.html").read_text(encoding="utf-8")

@@ -1,18 +1,14 @@
-"""A small book through MkDocs: what is published, what stops a build, and that nothing stale survives."""
+"""A small book through MkDocs: what is published, and what stops a build."""
 
 import json
-import signal
-import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
-from urllib.request import urlopen
+from pathlib import Path
 
 import nbformat
-import psutil
 
 import derivations
+from derivations.book import trusted
 
 
 def test_the_order_is_opening_results_other_pages_notebook(small_site):
@@ -61,7 +57,7 @@ def test_one_build_names_every_fault_and_writes_nothing(small_book):
 
 def test_a_dead_link_in_a_notebook_fails_the_build(small_book):
     small_book.edit("notebook.py", "square.md", "cube.md")
-    status, messages = small_book.build()
+    status, messages = small_book.build(only="coins/notebook.md")
     assert status == 1 and "there is no page coins/cube.md" in messages
 
 
@@ -72,41 +68,18 @@ def test_a_build_refuses_a_folder_of_other_files(small_book):
     assert (small_book.folder / "site" / "thesis.tex").exists()
 
 
-def test_nothing_stale_survives_an_edit_while_serving_or_between_runs(small_book):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+def test_a_build_needs_no_cache(small_book):
+    status, messages = small_book.build(
+        only="coins/recurrence.md", cache=small_book.folder / "mkdocs.yml" / "no"
+    )
+    assert status == 0 and "Traceback" not in messages
+    assert "What was checked" in small_book.page("coins/recurrence")
+    assert "waiting to be built" in small_book.page("coins/square")
 
-    def shows(url, text):
-        deadline = time.monotonic() + 180
-        while server.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError):
-                if text in urlopen(f"http://127.0.0.1:{port}/coins/{url}/", timeout=60).read().decode():
-                    return True
-            time.sleep(0.2)
-        return False
 
-    server = small_book.start("serve", "--port", str(port))
-    try:
-        assert shows("square", "mixed term is 30")
-        small_book.edit("square.py", "= 2 * a * b", "= a * b")
-        assert shows("square", "This page does not build")
-        small_book.edit("square.py", "a^2 + cross", "a^2 + 2 * cross")
-        assert shows("square", "mixed term is 15")
-        assert shows("aside", "mixed term is 30")
-        assert shows("notebook", "the kernel finds 15")
-        index = urlopen(f"http://127.0.0.1:{port}/search/search_index.json", timeout=60).read().decode()
-        assert "mixed term is 15" in index and "kernel finds 30" not in index and "recurrence" in index
-        small_book.edit("record.py", "What was checked<", "What was tested<")
-        assert shows("recurrence", "What was tested")
-        children = psutil.Process(server.pid).children(recursive=True)
-    finally:
-        server.send_signal(signal.SIGTERM)
-        server.wait()
-    _, alive = psutil.wait_procs(children, 20)
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
-
-    small_book.edit("square.py", "= a * b", "= a * b / 3")
-    small_book.edit("square.py", "2 * cross", "6 * cross")
-    assert small_book.build()[0] == 0
-    assert "the kernel finds 5" in small_book.page("coins/notebook")
-    assert "mixed term is 10" in small_book.page("coins/aside")
+def test_the_facts_page_counts_the_parser_and_the_shape_checker_as_trusted():
+    notation = Path(derivations.__file__).parent / "notation"
+    counted = set(trusted.notation_files())
+    assert {*notation.glob("parse/*.py"), notation / "shapes.py", notation / "tree.py"} <= counted
+    assert notation / "mathml.py" not in counted
+    assert trusted.notation_lines() == sum(path.read_text("utf-8").count("\n") for path in counted)

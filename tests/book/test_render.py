@@ -11,9 +11,11 @@ from bs4 import BeautifulSoup
 from markdown import markdown
 from scipy import stats
 
+import derivations
 from derivations import results, style
 from derivations.book import code, links, static
 from derivations.book.contents import Book, Entry, url_of
+from derivations.book.document import checked_html
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.record import relations
@@ -128,6 +130,14 @@ def test_figures_and_pages_share_their_colours():
         assert re.findall(rf"--{name.lower()}: (#\w+);", static.content("book.css")) == [light, dark]
 
 
+def test_a_checked_block_shows_how_a_line_was_read():
+    text = "let f, x, y: real\n\nf(x + y)\n  = f(x) + f(y)\n"
+    [verdict] = derivations.check(text).lines
+    notes = BeautifulSoup(checked_html(text, "notes.md", 1, "a"), "html.parser").select(".reading")
+    assert [note.text for note in notes] == [f"Note: {note.replace('`', '')}" for note in verdict.notes]
+    assert "product" in notes[0].text
+
+
 def test_only_what_changed_is_marked():
     assert signs(line_html("a b + 2 c d + e f", "a b + x y + e f", "="), ".new") == "2cd"
     assert signs(line_html("a + b", "a + b", "="), ".new") == ""
@@ -162,6 +172,10 @@ def test_a_step_names_what_the_kernel_used_and_not_what_its_author_cited():
 def test_cutting_and_marking_keep_every_sign_of_every_line_in_order():
     chains = [lemma.chain for id in results.ids() for lemma in results.load(id).lemmas]
     assert chains
+
+    def signs(html):
+        return "".join(fromstring(f"<all>{html}</all>").itertext())
+
     for chain in chains:
         for claim in chain.claims():
             before, tex = (latex(side, chain.scope) for side in (claim.left, claim.right))

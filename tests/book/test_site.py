@@ -34,10 +34,13 @@ def places(site):
 
 @pytest.fixture(scope="module")
 def pages(site, places):
-    return {
-        one["url"]: BeautifulSoup((site / one["url"] / "index.html").read_bytes(), "html.parser")
-        for one in places
-    }
+    def parsed(url):
+        html = (site / url / "index.html").read_text(encoding="utf-8")
+        # Formulas are most of the tags, and slow to parse. Any that has an anchor or a link stays.
+        html = re.sub(r"<math(?:(?! id=| href=| src=).)*?</math>", "", html)
+        return BeautifulSoup(html, "html.parser")
+
+    return {one["url"]: parsed(one["url"]) for one in places}
 
 
 def test_every_result_has_its_page_and_every_chapter_its_opening_and_notebook(pages):
@@ -48,8 +51,11 @@ def test_every_result_has_its_page_and_every_chapter_its_opening_and_notebook(pa
 
 @pytest.mark.parametrize(("width", "theme", "from_folder"), [(375, "dark", False), (1280, "light", True)])
 def test_reading_from_cover_to_cover(
-    browser, site, site_url, places, without_indexing, width, theme, from_folder
+    browser, site, site_url, places, without_indexing, width, theme, from_folder, exhaustive
 ):
+    if not exhaustive:
+        notebook = [place["kind"] for place in places].index("notebook")
+        places = places[notebook - 1 : notebook + 2]
     root, file = (f"{site.as_uri()}/", "index.html") if from_folder else (site_url, "")
     tab = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=theme)
     faults = []
@@ -64,7 +70,7 @@ def test_reading_from_cover_to_cover(
     tab.on("request", lambda one: one.url.startswith((root, "data:")) or fault(f"another host: {one.url}"))
     # Turning the page abandons what the last one was still loading.
     tab.on("requestfailed", lambda one: "ABORTED" in one.failure or fault(f"failed: {one.url}"))
-    tab.goto(root + file)
+    tab.goto(root + places[0]["url"] + file)
     for place in places:
         tab.wait_for_url(root + place["url"] + file)
         seen = tab.evaluate(LOOK)
@@ -122,9 +128,9 @@ def test_every_picture_has_alt_text_and_a_size(pages):
     ("words", "page"),
     [
         ("Tikhonov", "regularisation/ridge-"),
-        ("weight decay", "regularisation/ridge-"),
-        ("marginal likelihood", "-evidence/|bayes-rule/"),
-        ("Laplace smoothing", "-predictive/"),
+        pytest.param("weight decay", "regularisation/ridge-", marks=pytest.mark.exhaustive),
+        pytest.param("marginal likelihood", "-evidence/|bayes-rule/", marks=pytest.mark.exhaustive),
+        pytest.param("Laplace smoothing", "-predictive/", marks=pytest.mark.exhaustive),
     ],
 )
 def test_search_finds_a_result_by_its_usual_name(tab, site, site_url, words, page, from_folder):

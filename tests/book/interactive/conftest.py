@@ -21,7 +21,7 @@ def page_file(tmp_path):
 
     def write(result, name, body="", book=None):
         page = Page("index.md", book or Book({}), result)
-        with code.ready_names(Page("index.md", page.book, namespace=page.namespace)):
+        with code.ready_names(Page("index.md", page.book, namespace=page.namespace), body):
             content = DIRECTIVES[name](Block(name, "", body, 1), page)
         for attachment, text in page.attachments.items():
             (tmp_path / attachment).write_text(text, encoding="utf-8")

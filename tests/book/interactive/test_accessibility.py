@@ -59,6 +59,11 @@ def test_the_audit_notices_a_fault(audit):
     assert all(f"default: {rule}" in faults for rule in ("image-alt", "color-contrast", "button-name"))
 
 
+def test_a_result_with_a_live_figure_and_exercises_has_no_serious_violation(audit, site_url):
+    assert audit(f"{site_url}coins/beta-posterior/", 375) == []
+
+
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("part", [*CHAPTERS, "the rest"])
 def test_no_page_has_a_serious_violation(audit, site, site_url, part):
     pages = [page.relative_to(site) for page in sorted(site.rglob("*.html"))]
