@@ -245,10 +245,11 @@ class Shapes:
             if shape == Shape(*map(sizes.setdefault, pattern, (shape.rows, shape.columns))):
                 continue
             wanted = "a square matrix" if pattern == SQUARE else "×".join(pattern).replace("1×1", "a scalar")
-            problem = f"in {function.usage}, {parameter} must be {wanted}"
             if function.misfit or function.of_numbers:
-                raise self._lack(problem, argument, advice=function.misfit or _BY_ENTRY)
-            raise self._mismatch(problem, argument)
+                problem = f"{function.usage} is supported only where {parameter} is {wanted}"
+                advice = function.misfit or (_BY_ENTRY if shape.is_flat else "")
+                raise self._lack(problem, argument, advice=advice)
+            raise self._mismatch(f"in {function.usage}, {parameter} must be {wanted}", argument)
         if function.name in ("row", "column"):
             self._require_entries(args[0])
         return Shape(*(sizes[letter] for letter in function.gives))
