@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from derivations.refute.dual import Dual, parts
+from derivations.refute.dual import Dual, parts, varies_at
 from derivations.refute.matrix import Value, entries, refilled
 from derivations.refute.scalar import Scalar
+from derivations.refute.work import Undefined, Unknown
 
 Component = Callable[[Scalar], Scalar]
 Method = Callable[[Component], Scalar]
@@ -33,6 +34,19 @@ def componentwise(method: Method, function: Callable[[Scalar], Value], level: in
 def _with_derivatives(method: Method, function: Component, level: int) -> Scalar:
     if level == 0:
         return method(function)
-    value = _with_derivatives(method, lambda point: parts(function(point), level)[0], level - 1)
-    slope = _with_derivatives(method, lambda point: parts(function(point), level)[1], level - 1)
-    return Dual(value, slope, level) if slope else value
+    varies = False
+
+    def undifferentiated(point: Scalar) -> Scalar:
+        nonlocal varies
+        found = function(point)
+        varies = varies or varies_at(found, level)
+        return parts(found, level)[0]
+
+    value = _with_derivatives(method, undifferentiated, level - 1)
+    if not varies:
+        return value
+    try:
+        slope = _with_derivatives(method, lambda point: parts(function(point), level)[1], level - 1)
+    except Undefined:
+        raise Unknown("a derivative cannot be taken inside a sum, an integral or a limit") from None
+    return Dual(value, slope, level)

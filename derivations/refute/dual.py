@@ -59,6 +59,17 @@ def parts(x: Scalar, level: int) -> tuple[Scalar, Scalar]:
     return Dual(a, b, x.level), Dual(da, db, x.level)
 
 
+def varies_at(x: Scalar, level: int) -> bool:
+    return isinstance(x, Dual) and (
+        x.level == level or varies_at(x.value, level) or varies_at(x.slope, level)
+    )
+
+
+def is_numeric(x: Scalar) -> bool:
+    """Whether its value and all its derivatives are plain numbers."""
+    return is_numeric(x.value) and is_numeric(x.slope) if isinstance(x, Dual) else not isinstance(x, Varying)
+
+
 def undifferentiated(x: Scalar) -> Scalar:
     while isinstance(x, Dual):
         x = x.value

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping
 
 from derivations.notation.tree import LIMITS
 from derivations.refute import integrals, limits, matrix, ranges
 from derivations.refute.frame import Frame
-from derivations.refute.functions import FUNCTIONS
+from derivations.refute.functions import FUNCTIONS, power
 from derivations.refute.graph import Node
 from derivations.refute.interval import Interval, hull
 from derivations.refute.matrix import Matrix, Value, as_scalar
 from derivations.refute.moments import expectation
 from derivations.refute.operators import OPERATORS
-from derivations.refute.scalar import as_plain, tamed
+from derivations.refute.scalar import Scalar, as_plain, divide, level_of, tamed, times
 from derivations.refute.work import NearZero, Undefined, Work
 
 _CUBIC = frozenset({"inv", "det", "invertible", "^"})
-_INEXACT_OPERATION, _INEXACT_FUNCTION = 3, 20
+_ARITHMETIC: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": times,
+    "/": divide,
+    "^": power,
+}
+_INEXACT_FUNCTION = 20
 
 
 def frame_of(values: Mapping[str, Value], work: Work) -> Frame:
@@ -28,14 +36,19 @@ def _computed(node: Node, frame: Frame) -> Value:
     if node.op in _FORMS:
         return _FORMS[node.op](node, frame)
     arguments = list(map(frame.value, node.parts))
+    if node.op in _ARITHMETIC:  # most of the work, so it skips the operators' dispatch
+        a, b = arguments
+        if not isinstance(a, Matrix) and not isinstance(b, Matrix):
+            number = tamed(_ARITHMETIC[node.op](a, b))
+            frame.work.charge(
+                2 if type(number) is not Interval else _INEXACT_FUNCTION if node.op == "^" else 5
+            )
+            return number
     if node.op in FUNCTIONS:
         frame.work.charge(_INEXACT_FUNCTION)
         return tamed(FUNCTIONS[node.op](*map(as_scalar, arguments)))
     frame.work.charge(_cost(node.op, arguments) if Matrix in map(type, arguments) else 2)
-    result = OPERATORS[node.op](*arguments)
-    if isinstance(result, Interval):
-        frame.work.charge(_INEXACT_FUNCTION if node.op == "^" else _INEXACT_OPERATION)
-    return result if isinstance(result, Matrix) else tamed(result)
+    return OPERATORS[node.op](*arguments)
 
 
 def _cost(op: str, arguments: list[Value]) -> int:
@@ -53,7 +66,7 @@ def _piecewise(node: Node, frame: Frame, start: int = 0) -> Value:
     try:
         holds = frame.value(node.parts[start + 1])
     except NearZero as doubt:
-        if frame.level(node) > 1:
+        if level_of(*frame.inputs(node)):
             raise
         try:
             branches = frame.value(node.parts[start]), _piecewise(node, frame, start + 2)

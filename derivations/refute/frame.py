@@ -13,6 +13,7 @@ from derivations.refute.scalar import Scalar, level_of
 from derivations.refute.work import Unknown, Work
 
 End: TypeAlias = "Scalar | float"  # the end of a range, where a float is an infinity
+LOWEST_LEVEL = 1  # kept for a series whose terms are differentiated
 
 
 @dataclass(slots=True)
@@ -54,6 +55,9 @@ class Frame:
             return math.inf
         return -self.end(node.parts[0]) if node.op == "neg" else as_scalar(self.value(node))
 
+    def inputs(self, node: Node) -> list[Scalar]:
+        return [x for name in node.free for x in entries(self.values.get(name, 0))]
+
     def level(self, node: Node) -> int:
-        """One more than the level of every variable that the node depends on."""
-        return 1 + level_of(*(x for name in node.free for x in entries(self.values.get(name, 0))))
+        """A level above that of every variable on which the node depends."""
+        return 1 + max(LOWEST_LEVEL, level_of(*self.inputs(node)))

@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from derivations.refute.dual import Dual, parts
 from derivations.refute.functions import choices, exp, log, power
-from derivations.refute.growth import LOG, LOG_LOG, Growth, scaled
+from derivations.refute.growth import LOG, LOG_LOG, Growth, exponential, scaled
 from derivations.refute.interval import Plain, hull
 from derivations.refute.scalar import (
     HALF,
@@ -84,10 +84,7 @@ class Ray:
 
     def diverges(self, x: Scalar) -> bool:
         """Whether it keeps one sign and falls no faster than 1/(t log(t)), so has no sum and no integral."""
-        if not x:
-            return False
-        sign(x)
-        return any((growth * scaled(1, 1)).trend() >= 0 for growth in self.terms(x))
+        return any((growth * scaled(1, 1)).trend() >= 0 for growth in self.terms(x)) and sign(x) != 0
 
     def total(self, x: Scalar) -> Plain:
         """The integral from the start on; or the sum, if t is whole."""
@@ -161,7 +158,12 @@ class Germ(Varying):
         constant = self.terms.get(_CONSTANT, 0)
         small = self.ray.collected((growth, c) for growth, c in self.terms.items() if growth.trend() < 0)
         if function is exp:
-            growth = math.prod((Growth(((g.as_scale(), c),)) for g, c in growing.items()), start=_CONSTANT)
+            if (
+                not all(growth.is_scale() for growth in growing)
+                and sign(self + power(self.ray.variable, 2)) < 0
+            ):
+                return Germ(self.ray, {exponential((2, 0), -1): hull(0, 1)})  # it is below exp(-t^2)
+            growth = math.prod((exponential(g.as_scale(), c) for g, c in growing.items()), start=_CONSTANT)
             series = self._taylor(lambda k, x: divide(exp(x), math.factorial(k)), 0, small)
             return self.ray.collected([(growth, as_plain(exp(constant)))]) * series
         if not growing:

@@ -39,6 +39,9 @@ class Node:
     def is_whole(self) -> bool:
         return self.op == "number" and type(self.number) is int
 
+    def is_number(self, number: int) -> bool:
+        return self.op == "number" and self.number == number
+
     def is_name(self, name: str) -> bool:
         return self.op == "name" and self.name == name
 

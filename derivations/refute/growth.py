@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
 
 from derivations.refute.functions import exp, log, power
 from derivations.refute.interval import Interval, Plain, enclose, hull
-from derivations.refute.scalar import HALF, as_plain, divide, sign, tamed
+from derivations.refute.scalar import HALF, as_plain, divide, sign
 from derivations.refute.work import Unknown
 
 # (a, b) stands for t^a log(t)^b, which grows. As an exception, (0, 0) stands for log(log(t)).
@@ -20,23 +22,38 @@ _NEGLIGIBLE = Fraction(1, 2**200)
 
 @dataclass(frozen=True)
 class Growth:
-    """exp of the sum of `weight * scale`, with the fastest scale first."""
+    """exp of the sum of `multiple * unit * scale`, with the fastest scale first.
 
-    weights: tuple[tuple[Scale, Plain], ...] = ()
+    A unit is 1 or an interval. Only the multiples are added, so that what is inexact still cancels exactly.
+    """
+
+    multiples: tuple[tuple[tuple[Scale, Plain], int | Fraction], ...] = ()
 
     def __mul__(self, other: Growth) -> Growth:
-        if not self.weights or not other.weights:
-            return self if self.weights else other
-        total = dict(self.weights)
-        for scale, weight in other.weights:
-            total[scale] = as_plain(tamed(total.get(scale, 0) + weight))
-        return Growth(tuple((scale, total[scale]) for scale in sorted(total, reverse=True) if total[scale]))
+        if not self.multiples or not other.multiples:
+            return self if self.multiples else other
+        total = dict(self.multiples)
+        for key, multiple in other.multiples:
+            total[key] = total.get(key, 0) + multiple
+        order = sorted(total, key=lambda key: (key[0], key[1] == 1), reverse=True)
+        return Growth(tuple((key, total[key]) for key in order if total[key]))
 
     def __pow__(self, exponent: Plain) -> Growth:
-        return Growth(tuple((scale, weight * exponent) for scale, weight in self.weights if exponent))
+        if isinstance(exponent, Interval):
+            powers = (exponential(scale, weight * exponent) for scale, weight in self.weights)
+            return math.prod(powers, start=Growth())
+        return Growth(tuple((key, multiple * exponent) for key, multiple in self.multiples if exponent))
 
     def __truediv__(self, other: Growth) -> Growth:
-        return Growth() if self == other else self * other**-1
+        return self * other**-1
+
+    @cached_property
+    def weights(self) -> list[tuple[Scale, Plain]]:
+        """The whole coefficient of each scale."""
+        total: dict[Scale, Plain] = {}
+        for (scale, unit), multiple in self.multiples:
+            total[scale] = total.get(scale, 0) + multiple * unit
+        return list(total.items())
 
     def trend(self) -> int:
         """1 if it tends to infinity, -1 if to zero, and 0 if it is constant."""
@@ -48,12 +65,14 @@ class Growth:
             return 0
         return self.weights[0][1] if [scale for scale, _ in self.weights] == [LOG] else None
 
+    def is_scale(self) -> bool:
+        return all(scale in (LOG, LOG_LOG) and unit == 1 for (scale, unit), _ in self.multiples)
+
     def as_scale(self) -> Scale:
-        weights = dict(self.weights)
-        a, b = weights.pop(LOG, 0), weights.pop(LOG_LOG, 0)
-        if weights or isinstance(a, Interval) or isinstance(b, Interval):
+        if not self.is_scale():
             raise Unknown("a function grows too fast to be followed")
-        return a, b
+        multiples = dict(self.multiples)
+        return multiples.get((LOG, 1), 0), multiples.get((LOG_LOG, 1), 0)
 
     def values(self, start: int | None) -> Interval:
         """Its values from `start` on, if it tends to zero. With no start, those from some point on."""
@@ -73,9 +92,16 @@ class Growth:
         return hull(0, as_plain(exp(divide(enclose(rate).high, _largest(-a, -b, start).high))))
 
 
+def exponential(scale: Scale, weight: Plain) -> Growth:
+    """exp(weight * scale)."""
+    if isinstance(weight, Interval):
+        return Growth((((scale, weight), 1),))
+    return Growth((((scale, 1), weight),) if weight else ())
+
+
 def scaled(a: Plain, b: Plain = 0) -> Growth:
     """t^a log(t)^b."""
-    return Growth(tuple((scale, weight) for scale, weight in ((LOG, a), (LOG_LOG, b)) if weight))
+    return exponential(LOG, a) * exponential(LOG_LOG, b)
 
 
 def _largest(a: int | Fraction, b: int | Fraction, start: int) -> Interval:

@@ -13,12 +13,13 @@ from derivations.refute.dual import Dual, parts
 from derivations.refute.frame import Frame
 from derivations.refute.germ import Ray
 from derivations.refute.graph import Node
-from derivations.refute.interval import Interval, enclose, least, size
+from derivations.refute.interval import Interval, enclose, hull, least, size
 from derivations.refute.matrix import Matrix, Value, as_scalar, entries
-from derivations.refute.scalar import Scalar, as_plain, divide, is_clear_of_zero
+from derivations.refute.scalar import Scalar, as_plain, divide, is_clear_of_zero, level_of
 from derivations.refute.work import Divergent, Kink, Undefined, Unknown, Work
 
 Function = Callable[[Scalar], Value]
+_NEAR = Fraction(1, 2**120)
 _PROBES = [2**bits + Fraction(1, 3) for bits in (10, 20, 40)]
 
 
@@ -62,7 +63,7 @@ def settled(values: Iterable[Scalar]) -> Interval:
     """An estimate of where three values are heading, if their steps shrink."""
     first, second, third = map(as_plain, values)
     if least(third - second) > 0.6 * size(second - first):
-        raise Unknown("a limit is approached too slowly to be estimated")
+        raise Unknown("a series or a limit converges too slowly to be estimated")
     return enclose(third).widened(4 * size(third - second) + 1e-30)
 
 
@@ -93,6 +94,8 @@ def _partial(node: Node, frame: Frame, index: int) -> Value:
     body, variable = node.parts[0], node.parts[1].name
     point, level = frame.values[variable], frame.level(node)
     start = entries(point)[index]
+    # A series may be differentiated term by term only if its tail is bounded all around the point.
+    has_series = any(part.op == "Sum" and "oo" in part.ops for part in body.walk())
 
     def value(entry: Scalar) -> Value:
         moved = (entry if i == index else x for i, x in enumerate(entries(point)))
@@ -104,9 +107,9 @@ def _partial(node: Node, frame: Frame, index: int) -> Value:
         )
 
     try:
-        return slope(start)
+        return slope(start + hull(-_NEAR, _NEAR) if has_series else start)
     except Kink:
-        if level > 1:
+        if level_of(*frame.inputs(node)):
             raise
     centre, cause = frame.value(body), "there is no derivative at this point"
     try:

@@ -117,7 +117,11 @@ def multiply(a: Value, b: Value) -> Value:
     if a.shape[0] * b.shape[1] > MOST_ENTRIES:
         raise Unknown("a matrix is too large")
     columns = list(zip(*b.rows, strict=True))
-    if (left := _over_one_denominator(a.rows)) and (right := _over_one_denominator(columns)):
+    if (
+        len(b.rows) > 1
+        and (left := _over_one_denominator(a.rows))
+        and (right := _over_one_denominator(columns))
+    ):
         scale = left[1] * right[1]
         rows = [[tamed(divide(sum(map(operator.mul, u, v)), scale)) for v in right[0]] for u in left[0]]
     else:
@@ -127,7 +131,7 @@ def multiply(a: Value, b: Value) -> Value:
 
 def _over_one_denominator(rows: Sequence[Sequence[Scalar]]) -> tuple[list[list[int]], int] | None:
     """Exact entries as whole numbers, which multiply many times faster than fractions do."""
-    ratios = [[x.as_integer_ratio() for x in row if isinstance(x, int | Fraction)] for row in rows]
+    ratios = [[x.as_integer_ratio() for x in row if type(x) is int or type(x) is Fraction] for row in rows]
     if sum(map(len, ratios)) < len(rows) * len(rows[0]):
         return None
     common = math.lcm(*[bottom for row in ratios for _, bottom in row])

@@ -58,12 +58,6 @@ def off_diagonal(value: Value) -> list[scalar.Scalar]:
     return [x for i, row in enumerate(as_matrix(value).rows) for j, x in enumerate(row) if i != j]
 
 
-def _quotient(a: Value, b: Value) -> Value:
-    if isinstance(a, Matrix):
-        return matrix.multiply(a, scalar.reciprocal(as_scalar(b)))
-    return scalar.divide(a, as_scalar(b))
-
-
 def _infinity() -> Value:
     raise Unknown("infinity is not a number to compute with")
 
@@ -73,7 +67,7 @@ OPERATORS: dict[str, Callable[..., Value]] = {
     "+": matrix.add,
     "-": matrix.subtract,
     "*": matrix.multiply,
-    "/": _quotient,
+    "/": lambda a, b: matrix.multiply(a, scalar.reciprocal(as_scalar(b))),
     "^": matrix.power,
     "neg": lambda a: matrix.mapped(operator.neg, a),
     "T": matrix.transpose,

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from derivations.refute import matrix
 from derivations.refute.components import componentwise
-from derivations.refute.frame import End, Frame
+from derivations.refute.dual import is_numeric
+from derivations.refute.frame import LOWEST_LEVEL, End, Frame
 from derivations.refute.graph import Node
 from derivations.refute.matrix import Matrix, Value
 from derivations.refute.operators import count
@@ -72,11 +73,12 @@ def _may_be_matrix(node: Node, frame: Frame) -> bool:
 
 def _series(node: Node, frame: Frame, low: End, high: End) -> Value:
     body, level = frame.body(node), frame.level(node)
+    own = LOWEST_LEVEL if all(map(is_numeric, frame.inputs(node))) else level
 
     def half(start: End, step: int) -> Value:
         first = _whole(start)
         return componentwise(
-            lambda term: series(term, level, frame.work), lambda k: body(first + step * k), level
+            lambda term: series(term, own, frame.work), lambda k: body(first + step * k), level
         )
 
     if low == -math.inf and high == math.inf:

@@ -71,6 +71,9 @@ class Varying:
         return -self + other
 
 
+_INEXACT = (Interval, Varying)
+
+
 @dataclass(frozen=True)
 class Function:
     """A function that is smooth on its domain.
@@ -155,11 +158,13 @@ def reciprocal(x: Scalar) -> Scalar:
 def divide(a: Scalar, b: Scalar) -> Scalar:
     if type(a) is int and type(b) is int and b:
         return Fraction(a, b) if a % b else a // b
-    return times(a, reciprocal(b))
+    if isinstance(a, _INEXACT) or isinstance(b, _INEXACT) or not b:
+        return times(a, reciprocal(b))
+    return Fraction(a.numerator * b.denominator, a.denominator * b.numerator)
 
 
 def sign(x: Scalar) -> int:
-    if isinstance(x, Interval | Varying):
+    if isinstance(x, _INEXACT):
         if (found := x.sign()) is None:
             raise NearZero("a number is too close to zero to tell its sign")
         return found

@@ -22,7 +22,7 @@ from derivations.refute.trial import Trial
 from derivations.refute.work import Undefined, Unknown, Work
 
 # In units of work, of which about 400 take a millisecond.
-_ALGEBRA, _ANALYSIS = 3_000, 20_000  # one search, at an effort of 1
+_ALGEBRA, _ANALYSIS = 1_500, 5_000  # one search, at an effort of 1
 _ONE_DRAW, _ONE_TRIAL, _CEILING = 15_000, 150_000, 300_000
 _CELLS = (24, 300)
 _DOUBT = "a numerical estimate, which may be wrong, disagrees"
@@ -116,8 +116,8 @@ class _Search:
                 yield self._points(values)
 
         for turn in range(4 * _MOST_SAMPLES * effort):
-            patience = 1 if self.agreed >= _FEWEST_SAMPLES else 4 if self.agreed else 10
-            if work.spent > patience * self.budget or (
+            patience = 1 if self.agreed >= _FEWEST_SAMPLES else 6 if self.agreed else 30
+            if work.spent > min(patience * self.budget, _CEILING) or (
                 seen and turn >= _MOST_SAMPLES * effort and patience == 1
             ):
                 break
@@ -125,9 +125,17 @@ class _Search:
             if seen and not self.sampler.kinds:
                 return
         targets = (
-            aims(self.trial.left, self.trial.relation, self.trial.right, self.sampler.kinds) if seen else []
+            aims(
+                self.trial.left,
+                self.trial.relation,
+                self.trial.right,
+                self.sampler.kinds,
+                self.sampler.givens,
+            )
+            if seen
+            else []
         )
-        stop = work.spent + self.budget
+        stop = work.spent + 2 * self.budget
         for turn in range(2 * effort):
             for aim in targets[: _MOST_AIMS * 4 * effort]:
                 if work.spent > stop:
@@ -165,7 +173,8 @@ class _Search:
             try:
                 finding = self.trial.run(points, work)
             finally:
-                self.work.spent += work.spent
+                # One point that is too hard to evaluate must not end the search.
+                self.work.spent += work.spent if cells else min(work.spent, 10 * self.budget)
                 self.work.estimated |= work.estimated
             if not work.distribution:
                 return finding

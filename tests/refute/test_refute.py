@@ -1,14 +1,19 @@
 """False claims are refuted with values that show it; true ones never are."""
 
+import os
+import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
+import mpmath
 import pytest
 
 from derivations.notation.document import Claim
-from derivations.notation.errors import NotationError
+from derivations.notation.errors import NotationError, Unsupported
 from derivations.notation.parse import parse_document, parse_expression, parse_scope
-from derivations.refute import refute
+from derivations.refute import refute, search
 
 HEAD = """
 let n, d: size
@@ -22,10 +27,14 @@ define normal(x, m, v) = exp(-(x - m)^2 / (2*v)) / sqrt(2*pi*v)
 """
 
 
-def finding(text, **options):
+def document(text):
     """`text` is any givens and then a chain of one step, separated by semicolons."""
     *givens, chain = text.split("; ")
-    (claim,) = parse_document("\n".join([HEAD, *givens, "", chain]))[0].claims()
+    return "\n".join([HEAD, *givens, "", chain])
+
+
+def finding(text, **options):
+    (claim,) = parse_document(document(text))[0].claims()
     return refute(claim, **options)
 
 
@@ -147,6 +156,89 @@ def test_delicate_true_claims_agree(text):
 )
 def test_true_claims_beyond_the_numerical_methods_are_not_refuted(text):
     assert finding(text).status != "refuted"
+
+
+def lines(name):
+    text = (Path(__file__).with_name("claims") / name).read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def one_in(count, texts):
+    """All of them, with most left to the exhaustive run."""
+    return [
+        pytest.param(text, marks=pytest.mark.exhaustive if i % count else ()) for i, text in enumerate(texts)
+    ]
+
+
+@pytest.mark.parametrize("text", one_in(3, lines("true.txt")))
+def test_a_true_claim_that_misleads_an_estimate_is_not_refuted(text):
+    assert finding(text).status in ("agreed", "doubted", "unknown")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("text", lines("true.txt"))
+def test_nor_is_it_refuted_by_a_harder_search(text):
+    assert finding(text, effort=10, seed=1).status in ("agreed", "doubted", "unknown")
+
+
+@pytest.mark.parametrize("text", lines("false.txt"))
+def test_an_ordinary_slip_is_refuted_with_values(text):
+    found = finding(text, tidy=False)
+    assert found.status == "refuted"
+    assert found.counterexample
+
+
+def test_an_estimate_that_disagrees_is_a_doubt_that_gives_its_values():
+    found = finding("Sum(Piecewise((a, sqrt(k) = 10^6), (0, True)), (k, 0, oo)) = a")
+    assert found.status == "doubted"
+    assert (found.counterexample.left, found.counterexample.right) == ("0", found.counterexample.values["a"])
+    assert "estimate" in found.message
+
+
+def test_an_expectation_is_refuted_by_a_distribution_that_has_its_moments():
+    found = finding("Expect(y^4, (y, 0, 4)) = 48")
+    assert found.counterexample.left == str(Fraction(4, 5) * 1**4 + Fraction(1, 5) * (-4) ** 4)
+    assert found.message.endswith("1 with probability 4/5, -4 with probability 1/5")
+
+
+def test_a_proportion_names_the_tied_values_that_moved():
+    message = finding("given u = 1 - p; p^3*u^2 propto(p) p^7").message
+    moved = message.partition("but with ")[2].partition(" they are")[0]
+    p, u = (Fraction(part.partition(" = ")[2]) for part in moved.split(", "))
+    assert p + u == 1
+
+
+def test_notation_that_is_not_supported_refutes_nothing(monkeypatch):
+    def lacking(claim):
+        raise Unsupported("that is not supported")
+
+    monkeypatch.setattr(search, "check_shapes", lacking)
+    found = finding("a = b")
+    assert (found.status, found.message) == ("unknown", "that is not supported")
+
+
+def test_a_finding_depends_on_nothing_but_the_claim():
+    """A fresh process, with other hashes, takes them in the reverse order. It needs no heavy package."""
+    texts = [*lines("false.txt")[::6], *lines("true.txt")[::20], "given X.T*X = I(d); X*X.T = I(n)"]
+    with mpmath.workprec(10):
+        here = [repr(finding(text)) for text in texts]
+    script = """if True:
+        import sys
+        from derivations.notation.parse import parse_document
+        from derivations.refute import refute
+        for text in sys.argv[1:]:
+            print(repr(refute(parse_document(text)[0].claims()[0])))
+        assert not {"numpy", "scipy", "sympy"} & sys.modules.keys()
+    """
+    there = subprocess.run(
+        [sys.executable, "-c", script, *map(document, reversed(texts))],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYTHONHASHSEED": "12345", "PYTHONUTF8": "1"},
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        check=True,
+    )
+    assert there.stdout.splitlines() == here[::-1]
 
 
 def random_expression(random, depth, leaves):
