@@ -45,6 +45,7 @@ def _integral(term: Term, piece: Piece) -> Scalar:
     if piece.whole_line:
         raise NoForm
     if length is not None and powers.right:
+        piece.work.afford(10 * (max(factor) - min(factor)))
         factor, count = polynomial.without_root(factor, length)
         powers = powers * Powers(right=count)
 
@@ -101,6 +102,7 @@ def _exponential_moments(factor: Polynomial, exponent: Polynomial, piece: Piece)
 
     if not a and piece.whole_line:
         raise NoForm
+    piece.work.charge(20 * max(factor))
     moments = [_normal(a, b, c, piece) if a else divide(ends(0), b)]
     for k in range(max(factor)):
         if a:

@@ -123,6 +123,7 @@ class Piece:
         left, right = min(factor), 0
         if self.whole_line and (left or len(factor) > 1):
             raise Cut(self, 0 if left else _centre(factor))
+        self.work.afford(10 * (max(factor) - left))
         factor = polynomial.scaled(factor, 1, -left)
         if self.length is not None:
             factor, right = polynomial.without_root(factor, self.length)

@@ -30,7 +30,7 @@ from derivations.refute.scalar import (
     tamed,
     times,
 )
-from derivations.refute.work import Divergent, Undefined, Unknown, Work
+from derivations.refute.work import NoLimit, Undefined, Unknown, Work
 
 Terms: TypeAlias = dict[Growth, Plain]
 _CONSTANT = Growth()
@@ -79,7 +79,7 @@ class Ray:
     def limit(self, x: Scalar) -> Plain:
         if any(growth.trend() > 0 for growth in self.terms(x)):
             sign(x)
-            raise Divergent("there is no finite limit")
+            raise NoLimit("there is no finite limit")
         return self.terms(x).get(_CONSTANT, 0)
 
     def diverges(self, x: Scalar) -> bool:

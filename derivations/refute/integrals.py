@@ -14,7 +14,7 @@ from derivations.refute.form import Cut, Piece
 from derivations.refute.frame import End, Frame
 from derivations.refute.functions import power
 from derivations.refute.graph import Node
-from derivations.refute.interval import Interval, hull, size
+from derivations.refute.interval import Interval, hull
 from derivations.refute.matrix import Value
 from derivations.refute.operators import count
 from derivations.refute.quadrature import integrate
@@ -84,7 +84,7 @@ def _between(function: Integrand, low: End, high: End, level: int, work: Work) -
             _between(function, low, point, level, work), _between(function, point, high, level, work)
         )
     # The point is known only nearly, so a sliver around it is bounded by the integrand's range.
-    margin = Fraction(int(size(point) * 2**60) + 1, 2**160)
+    margin = abs(point).high * Fraction(1, 2**100)
     before, after = point.low - margin, point.high + margin
     sliver = matrix.multiply(after - before, matrix.mapped(as_plain, function(hull(before, after))))
     sides = _between(function, low, before, level, work), _between(function, after, high, level, work)

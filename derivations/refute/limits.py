@@ -16,7 +16,7 @@ from derivations.refute.graph import Node
 from derivations.refute.interval import Interval, enclose, hull, least, size
 from derivations.refute.matrix import Matrix, Value, as_scalar, entries
 from derivations.refute.scalar import Scalar, as_plain, divide, is_clear_of_zero, level_of
-from derivations.refute.work import Divergent, Kink, Undefined, Unknown, Work
+from derivations.refute.work import Kink, NoLimit, Undefined, Unknown, Work
 
 Function = Callable[[Scalar], Value]
 _NEAR = Fraction(1, 2**120)
@@ -31,7 +31,7 @@ def limit(node: Node, frame: Frame) -> Value:
     for side in LIMITS[node.op]:
         try:
             found.append(_from_side(body, point, side, level, frame.work))
-        except Divergent:
+        except NoLimit:
             raise
         except Undefined as cause:  # the limit is then taken within the domain
             outside = cause
@@ -116,7 +116,7 @@ def _partial(node: Node, frame: Frame, index: int) -> Value:
         values, slopes = (
             [_from_side(f, start, side, level, frame.work) for side in (1, -1)] for f in (value, slope)
         )
-    except Divergent:
+    except NoLimit:
         raise Undefined(cause) from None
     except Undefined:
         raise Unknown("a derivative is taken at the edge of a domain") from None

@@ -9,7 +9,7 @@ from derivations.refute.components import Component
 from derivations.refute.germ import Ray
 from derivations.refute.interval import Plain, enclose, size
 from derivations.refute.limits import settled
-from derivations.refute.scalar import Scalar, as_plain, is_clear_of_zero, tamed
+from derivations.refute.scalar import Scalar, as_plain, sign, tamed
 from derivations.refute.work import Divergent, Unknown, Work
 
 # Where the tail may start, with the relative error that is then good enough.
@@ -28,20 +28,16 @@ def series(term: Component, level: int, work: Work) -> Scalar:
         return _enclosure(term, level, work)
     with suppress(Unknown):
         ray = Ray(level, work, whole=True)
-        last = ray.limit(term(2 * ray.variable))
-        if is_clear_of_zero(last):
+        even = term(2 * ray.variable)
+        if any(growth.trend() >= 0 for growth in ray.terms(even)) and sign(even):
             raise Divergent("the series diverges")
-        if not last:
-            return _enclosure(pair, level, work)
+        return _enclosure(pair, level, work)
     work.estimate()
     sums = list(accumulate(map(pair, range(2 * _ESTIMATED_TERMS)), lambda a, b: tamed(a + b)))
     return settled([sums[_ESTIMATED_TERMS // 2 - 1], sums[_ESTIMATED_TERMS - 1], sums[-1]])
 
 
 def _enclosure(term: Component, level: int, work: Work) -> Plain:
-    ray = Ray(level, work, whole=True)
-    if ray.diverges(term(ray.variable)):
-        raise Divergent("the series diverges")
     head: Scalar = 0
     done, found = 0, None
     for start, tolerance in _STARTS.items():
@@ -50,6 +46,8 @@ def _enclosure(term: Component, level: int, work: Work) -> Plain:
             tail = ray.total(term(ray.variable))
             work.afford(20 * (start - done))
         except Unknown:
+            if start == min(_STARTS):
+                _require_not_divergent(term, Ray(level, work, whole=True))
             continue
         for k in range(done, start):
             head = tamed(head + term(k))
@@ -59,3 +57,8 @@ def _enclosure(term: Component, level: int, work: Work) -> Plain:
     if found is None:
         raise Unknown("the tail of a series could not be bounded")
     return found
+
+
+def _require_not_divergent(term: Component, ray: Ray) -> None:
+    if ray.diverges(term(ray.variable)):
+        raise Divergent("the series diverges")

@@ -11,7 +11,7 @@ from derivations.refute.evaluation import frame_of
 from derivations.refute.finding import Counterexample, Finding
 from derivations.refute.frame import Frame
 from derivations.refute.graph import Node
-from derivations.refute.interval import enclose, size
+from derivations.refute.interval import enclose, least, size
 from derivations.refute.matrix import Value, entries
 from derivations.refute.sampling import Values
 from derivations.refute.scalar import Scalar, allows, as_plain, is_clear_of_zero, is_exact, sign, times
@@ -101,9 +101,11 @@ def _pairs(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
 
 
 def _side(a: Scalar, b: Scalar) -> int | None:
-    """The sign of a - b, if it is known."""
-    gap = 0 if a == b and is_exact(a) else a - b
-    return sign(gap) if is_exact(gap) or is_clear_of_zero(gap) else None
+    """The sign of a - b, if it is known by more than the last bits that mpmath rounds."""
+    gap = 0 if a == b and is_exact(a) else as_plain(a - b)
+    if is_exact(gap) or (is_clear_of_zero(gap) and least(gap) > size(as_plain(a)) * 2.0**-140):
+        return sign(gap)
+    return None
 
 
 def _require_precise(pairs: list[tuple[Scalar, Scalar]], left: Value, right: Value) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from random import Random
-from typing import Any, TypeGuard
+from typing import TypeAlias, TypeGuard
 
 from mpmath import mp, mpf
 
@@ -20,10 +20,11 @@ from derivations.refute.sampling import Sampler
 from derivations.refute.scalar import Scalar, as_plain, tamed
 from derivations.refute.work import Undefined, Unknown, Work
 
+Written: TypeAlias = "Fraction | mpf | list[Written]"
 _ALLOWED = 3_000_000
 
 
-def evaluate(expr: Expr, scope: Scope, values: Mapping[str, object]) -> Any:
+def evaluate(expr: Expr, scope: Scope, values: Mapping[str, object]) -> bool | Written:
     """A `Fraction` where exact and an mpmath number otherwise; a list for a vector, rows for a matrix.
 
     A condition gives a bool. A float is read as its shortest decimal, and a size that is not given
@@ -40,7 +41,7 @@ def evaluate(expr: Expr, scope: Scope, values: Mapping[str, object]) -> Any:
         return result if isinstance(result, bool) else _plain(result)
 
 
-def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Any]]:
+def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Written]]:
     """Small readable values for every declared name that meet the assumptions, in the form `evaluate` gives.
 
     Sets may repeat. They end only when a hundred attempts in a row have failed.
@@ -59,7 +60,7 @@ def samples(scope: Scope, seed: int = 0) -> Iterator[dict[str, Any]]:
             yield {name: _plain(value) for name, value in values.items()}
 
 
-def _plain(value: Value) -> Any:
+def _plain(value: Value) -> Written:
     if not isinstance(value, Matrix):
         return _written(value)
     return (

@@ -14,7 +14,11 @@ class NotWhole(Undefined):
 
 
 class Divergent(Undefined):
-    """An integral, a series or a limit has no finite value."""
+    """An integral or a series has no finite value."""
+
+
+class NoLimit(Undefined):
+    """A function that has values near a point grows there without bound."""
 
 
 class Unknown(Exception):
