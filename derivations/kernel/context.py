@@ -64,6 +64,7 @@ class Memo:
     scalars: dict[Scalar, Scalar] = field(default_factory=dict)
     matrices: dict[Matrix, Matrix] = field(default_factory=dict)
     words: dict[Word, Matrix] = field(default_factory=dict)
+    products: dict[tuple[Matrix, Matrix], Matrix] = field(default_factory=dict)
     units: set[Unit] = field(default_factory=set)  # whose index is in range
     ranges: dict[tuple[Variable, Bound, Bound], Context] = field(default_factory=dict)
 

@@ -207,13 +207,15 @@ class Matrix(Term):
 def combine(shape: Shape, summands: Iterable[Matrix]) -> Matrix:
     """The sum of matrices of one shape."""
     parts = list(summands)
+    if any(part.shape != shape for part in parts):
+        raise Unproved("the shapes do not fit")
+    if len(parts) == 1:
+        return parts[0]
     terms: dict[Word, list[Scalar]] = {}
     for part in parts:
-        if part.shape != shape:
-            raise Unproved("the shapes do not fit")
         for word, c in part.terms.items():
             terms.setdefault(word, []).append(c)
-    return parts[0] if len(parts) == 1 else Matrix(shape, {word: total(cs) for word, cs in terms.items()})
+    return Matrix(shape, {word: total(cs) for word, cs in terms.items()})
 
 
 def flip(word: Word) -> Word:

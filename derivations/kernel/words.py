@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
 
 from derivations.kernel.algebra import ONE, Scalar, is_integer, total
 from derivations.kernel.context import Context, Summand
@@ -36,22 +35,30 @@ def count(ctx: Context, size: Size) -> Scalar:
 
 def multiply(ctx: Context, *matrices: Matrix) -> Matrix:
     """The product from left to right. A 1×1 factor is a number and fits anywhere."""
-
-    def times(a: Matrix, b: Matrix) -> Matrix:
-        if SCALAR in (a.shape, b.shape):
-            return b * a.scalar if a.shape == SCALAR else a * b.scalar
-        if a.shape[1] != b.shape[0]:
-            raise Unproved("the shapes do not fit")
-        outer = (a.shape[0], b.shape[1])
-        return combine(
-            outer,
-            (spell(ctx, v + w, outer) * (c * d) for v, c in a.terms.items() for w, d in b.terms.items()),
-        )
-
     first, *others = matrices
     if not others or first.shape == SCALAR or others[0].shape == SCALAR:
-        first = combine(first.shape, (spell(ctx, word, first.shape) * c for word, c in first.terms.items()))
-    return reduce(times, others, first)
+        first = _respelled(ctx, first)
+    for other in others:
+        first = _times(ctx, first, other)
+    return first
+
+
+def _respelled(ctx: Context, a: Matrix) -> Matrix:
+    if not any(a.terms):
+        return a
+    return combine(a.shape, [spell(ctx, word, a.shape) * c for word, c in a.terms.items()])
+
+
+def _times(ctx: Context, a: Matrix, b: Matrix) -> Matrix:
+    if SCALAR in (a.shape, b.shape):
+        return b * a.scalar if a.shape == SCALAR else a * b.scalar
+    if a.shape[1] != b.shape[0]:
+        raise Unproved("the shapes do not fit")
+    if (product := ctx.memo.products.get((a, b))) is None:
+        shape = (a.shape[0], b.shape[1])
+        parts = [spell(ctx, v + w, shape) * (c * d) for v, c in a.terms.items() for w, d in b.terms.items()]
+        product = ctx.memo.products[a, b] = combine(shape, parts)
+    return product
 
 
 def transpose(ctx: Context, matrix: Matrix) -> Matrix:

@@ -120,6 +120,8 @@ class Search:
             hopeless = wanted and guide.strays(ctx, value, wanted)
             return None if hopeless else self._ask(ctx, value, wanted, 1)
         # Most subgoals are false, so try every short proof before any long one.
+        if polynomials.by_chaining(ctx, value, wanted):
+            return
         if len(ctx.sign(value)) == 1 or ctx.evident(value) <= wanted or guide.strays(ctx, value, wanted):
             return
         room = self.room

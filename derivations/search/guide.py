@@ -68,13 +68,18 @@ def _point(ctx: View, k: int) -> Point | None:
         points.append(None)
         if start := _point(around[0], k) if around else Point():
             with suppress(*UNCLEAR):
-                points[k] = _extended(ctx, start, Random(k + ATTEMPTS * len(around)))
+                points[k] = _extended(
+                    ctx, around[0] if around else None, start, Random(k + ATTEMPTS * len(around))
+                )
     return points[k]
 
 
-def _extended(ctx: View, start: Point, random: Random) -> Point:
-    """The point with a value for each new variable. Raises ValueError if it breaks an assumption."""
-    point = start.only(ctx.variables)
+def _extended(ctx: View, outer: View | None, start: Point, random: Random) -> Point:
+    """The outer point with a value for each new variable. Raises ValueError if it breaks an assumption."""
+    if outer and outer.equations == ctx.equations:
+        point = Point(dict(start.numbers), dict(start.arrays))
+    else:
+        point, outer = start.only(ctx.variables), None
     known = {*point.numbers, *point.arrays}
     for symbol in sorted(ctx.variables - known, key=lambda symbol: (isinstance(symbol, Named), symbol)):
         known.add(symbol)
@@ -88,9 +93,9 @@ def _extended(ctx: View, start: Point, random: Random) -> Point:
             with suppress(*UNCLEAR):
                 if all(point.only(f.variables).sign(f) in signs for f, signs in facts):
                     break
-    for atom, solution in ctx.equations.items():
+    for atom, solution in () if outer else ctx.equations.items():
         _solve(point, atom, solution)
-    if not _fits(ctx, point):
+    if not _fits(ctx, outer, point):
         raise ValueError("the point breaks an assumption")
     return point
 
@@ -108,8 +113,9 @@ def _solve(point: Point, atom: Atom, solution: Scalar) -> None:
             point.arrays[letter] = point.arrays[letter] * math.pow(ratio, 1 / degree)
 
 
-def _fits(ctx: View, point: Point) -> bool:
-    for symbol in ctx.variables:
+def _fits(ctx: View, outer: View | None, point: Point) -> bool:
+    """Whether the point meets the assumptions here, given that it meets those of the outer place."""
+    for symbol in () if outer else ctx.variables:
         if isinstance(symbol, Named):
             entries = point.arrays[symbol]
             if entries.shape != tuple(map(point.length, symbol.shape)) or (
@@ -118,10 +124,15 @@ def _fits(ctx: View, point: Point) -> bool:
                 return False
         elif symbol.whole and point.numbers[symbol] % 1:
             return False
+    facts = [fact for fact in ctx.assumed if not outer or fact not in outer.assumed]
+    entrywise = [fact for fact in ctx.entrywise if not outer or fact not in outer.entrywise]
+    zeros = [
+        Matrix.word(*word) - rest for word, rest in ctx.rules.items() if not outer or word not in outer.rules
+    ]
     return (
-        all(point.sign(fact, exact=signs != NIL) in signs for fact, signs in ctx.assumed)
-        and all(set(np.sign(point.array(matrix)).flat) <= signs for matrix, signs in ctx.entrywise)
-        and all(abs(point.array(Matrix.word(*w) - rest)).max() <= 1e-12 for w, rest in ctx.rules.items())
+        all(point.sign(fact, exact=signs != NIL) in signs for fact, signs in facts)
+        and all(set(np.sign(point.array(matrix)).flat) <= signs for matrix, signs in entrywise)
+        and all(abs(point.array(zero)).max() <= 1e-12 for zero in zeros)
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
@@ -27,6 +27,7 @@ from derivations.search.knowledge import about, on_top, relevant
 from derivations.search.simplex import nonnegative_solution
 
 Powers = tuple[tuple[Scalar, int], ...]
+LONGEST_CHAIN = 3
 MOST_COLUMNS = 250
 MOST_TERMS = 120  # of a polynomial that is worth factoring
 
@@ -42,7 +43,9 @@ def quickly(ctx: View, value: Scalar) -> None:
     def done() -> bool:
         return len(ctx.evident(value)) <= 1
 
-    if _from_one_assumption(ctx, value) or (len(value.terms) > 1 and takes_all(ctx, value, NONZERO)):
+    if by_chaining(ctx, value, POSITIVE) or by_chaining(ctx, -value, POSITIVE):
+        return
+    if len(value.terms) > 1 and takes_all(ctx, value, NONZERO):
         return
     for atom in value.atoms:
         about(ctx, atom)
@@ -73,14 +76,29 @@ def quickly(ctx: View, value: Scalar) -> None:
         _certify(ctx, value)
 
 
-def _from_one_assumption(ctx: View, value: Scalar) -> bool:
-    """Most questions are whether an index is in range, and need no linear programme."""
-    for fact, _ in ctx.assumed if len(value.terms) <= 3 else ():
-        if fact.atoms == value.atoms and len(fact.terms) > 1:
-            for side in (fact, -fact):
-                if (gap := value - side).number and len(ctx.evident(add_up(ctx, side, gap))) == 1:
-                    return True
-    return False
+def by_chaining(ctx: View, value: Scalar, wanted: Signs) -> bool:
+    """Most questions are whether an index is in range, and i ≤ m ≤ n needs no linear programme."""
+    if len(value.terms) > 3 or not _is_linear(value):
+        return False
+    links = [
+        -fact if signs <= NONPOSITIVE else fact
+        for fact, signs in ctx.assumed
+        if len(fact.terms) > 1 and not signs >= NONZERO and _is_linear(fact)
+    ]
+
+    def chains(rest: Scalar, used: tuple[Scalar, ...]) -> Iterator[tuple[Scalar, ...]]:
+        """Ways to take further links from the rest, and leave something that is not negative."""
+        if used and ctx.evident(rest) <= NONNEGATIVE:
+            yield (*used, rest)
+        for link in links if len(used) < LONGEST_CHAIN else ():
+            if link not in used and any(m and rest.terms.get(m) == c for m, c in link.terms.items()):
+                yield from chains(rest - link, (*used, link))
+
+    return any(ctx.evident(add_up(ctx, *chain)) <= wanted for chain in chains(value, ()))
+
+
+def _is_linear(value: Scalar) -> bool:
+    return not value.divisors and all(_degree(monomial) <= 1 for monomial in value.terms)
 
 
 def nearby(ctx: View, value: Scalar, wanted: Signs) -> None:
