@@ -6,7 +6,7 @@ Nothing here knows where a value is defined. `Context` checks that a divisor is 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -20,13 +20,14 @@ from derivations.kernel.terms import CURRENT, Order, Unique, cached, once
 MOST_WORK = 400_000  # products of terms in one multiplication, or bits in one number
 LONGEST_POWER = 64  # of a sum that is multiplied out
 by_order = attrgetter("order")
+_NO_ATOMS: frozenset[Atom] = frozenset()
 
 
 class Term:
     """An atom, a number or a matrix."""
 
-    @property
-    def parts(self) -> Iterable[Term]:
+    @cached
+    def parts(self) -> Sequence[Term]:
         raise NotImplementedError
 
     @cached
@@ -37,12 +38,12 @@ class Term:
     @cached
     def inside(self) -> frozenset[Atom]:
         """The atoms at every depth."""
-        return frozenset[Atom]().union(*[part.inside for part in self.parts])
+        return _NO_ATOMS.union(*[part.inside for part in self.parts])
 
     @cached
     def variables(self) -> frozenset[Atom]:
         """The variables that are free in it."""
-        return frozenset[Atom]().union(*[part.variables for part in self.parts])
+        return _NO_ATOMS.union(*[part.variables for part in self.parts])
 
 
 class Atom(Term, metaclass=Unique):
@@ -50,15 +51,15 @@ class Atom(Term, metaclass=Unique):
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
 
-    @property
-    def parts(self) -> list[Term]:
+    @cached
+    def parts(self) -> Sequence[Term]:
         fields = [getattr(self, name) for name in self.__match_args__]
         flat = [x for field in fields for x in (field if isinstance(field, tuple) else [field])]
         return [x for x in flat if isinstance(x, Term)]
 
     @cached
     def inside(self) -> frozenset[Atom]:
-        return frozenset[Atom]([self]).union(*[part.inside for part in self.parts])
+        return _NO_ATOMS.union([self], *[part.inside for part in self.parts])
 
     @cached
     def height(self) -> int:
@@ -138,13 +139,15 @@ class Scalar(Term):
     @cached
     def atoms(self) -> list[Atom]:
         """The atoms that occur outside every other atom, in order."""
+        if len(self.terms) == 1 and not self.divisors:
+            return [atom for monomial in self.terms for atom, _ in monomial]
         above = {atom for monomial in self.terms for atom, _ in monomial}
         for divisor in self.divisors:
             above.update(divisor.atoms)
         return sorted(above, key=by_order)
 
-    @property
-    def parts(self) -> list[Atom]:
+    @cached
+    def parts(self) -> Sequence[Term]:
         return self.atoms
 
     @cached
@@ -178,16 +181,20 @@ class Scalar(Term):
         """The terms of the numerator."""
         return [_scalar({monomial: c}) for monomial, c in self.terms.items()]
 
-    @cached
+    @property
     def primitive(self) -> tuple[Rational, Scalar]:
         """(c, p) with self = cp, where p has coprime whole coefficients and a positive first one."""
+        return self._scaled or (1, self)
+
+    @cached
+    def _scaled(self) -> tuple[Rational, Scalar] | None:
         if not self.terms:
-            return 0, self
+            return 0, ZERO
         values = self.terms.values()
         c = ratio(math.gcd(*[v.numerator for v in values]), math.lcm(*[v.denominator for v in values]))
-        if self.terms[max(self.terms)] < 0:
+        if self.terms[max(self.terms, key=_monomial_order)].numerator < 0:
             c = -c
-        return c, self if c == 1 else _scalar({m: v // c for m, v in self.terms.items()}, self.divisors)
+        return None if c == 1 else (c, _scalar({m: v // c for m, v in self.terms.items()}, self.divisors))
 
     def coefficient(self, atom: Atom, power: int = 1) -> Scalar:
         """What multiplies this power of the atom in the numerator, over the same divisors."""
@@ -214,10 +221,10 @@ class Scalar(Term):
         return _scalar({monomial: -c for monomial, c in self.terms.items()}, self.divisors)
 
     def __sub__(self, other: Operand) -> Scalar:
-        return total([self, -Scalar.of(other)])
+        return ZERO if self is other else total([self, -Scalar.of(other)])
 
     def __mul__(self, factor: Operand) -> Scalar:
-        other = Scalar.of(factor)
+        other = factor if isinstance(factor, Scalar) else Scalar.of(factor)
         if self is ONE or other is ONE:
             return other if self is ONE else self
         for value, scale in ((self, other), (other, self)):
@@ -287,7 +294,8 @@ def total(summands: Iterable[Scalar]) -> Scalar:
     for part in parts:
         top = part.numerator
         for f, k in common.items():
-            top *= f ** (k - part.divisors.get(f, 0))
+            if missing := k - part.divisors.get(f, 0):
+                top *= f**missing
         for monomial, c in top.terms.items():
             terms[monomial] = terms[monomial] + c if monomial in terms else c
     return _cancelled(terms, common)
@@ -398,6 +406,8 @@ def _cancelled(terms: Terms, divisors: Mapping[Scalar, int]) -> Scalar:
 def _divided(top: Scalar, divisor: Scalar) -> Scalar | None:
     if len(top.terms) < 2 or not set(top.atoms).issuperset(divisor.atoms):
         return None
+    if sum(top.terms.values()) and not sum(divisor.terms.values()):
+        return None  # with 1 for every atom, the divisor is 0 and the numerator is not
     lowest, rest = _numbered(top.terms, top.atoms)
     shift, bottom = _numbered(divisor.terms, top.atoms)
     result = quotient(rest, bottom)

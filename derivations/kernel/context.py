@@ -8,18 +8,19 @@ like change what is known without proof, so a search never holds a `Context`. It
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import pairwise
 from types import MappingProxyType
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 
 from derivations.kernel.advice import Advisor, Bound, Written
 from derivations.kernel.algebra import Atom, Scalar, Term, factors, is_integer, total
 from derivations.kernel.atoms import Symbol, Variable
 from derivations.kernel.errors import Unproved
-from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Size, Unit, Word, combine
+from derivations.kernel.matrices import SCALAR, SINGLE, Matrix, Size, Word, combine
 from derivations.kernel.signs import (
     ANY,
     NEGATIVE,
@@ -32,6 +33,7 @@ from derivations.kernel.signs import (
     product_sign,
     sum_sign,
 )
+from derivations.kernel.terms import CURRENT, Arguments, T
 
 Value = TypeVar("Value", Scalar, Matrix)
 Checked = TypeVar("Checked", bound=Scalar | Matrix)
@@ -64,9 +66,21 @@ class Memo:
     scalars: dict[Scalar, Scalar] = field(default_factory=dict)
     matrices: dict[Matrix, Matrix] = field(default_factory=dict)
     words: dict[Word, Matrix] = field(default_factory=dict)
-    products: dict[tuple[Matrix, Matrix], Matrix] = field(default_factory=dict)
-    units: set[Unit] = field(default_factory=set)  # whose index is in range
+    results: dict[Hashable, object] = field(default_factory=dict)
     ranges: dict[tuple[Variable, Bound, Bound], Context] = field(default_factory=dict)
+
+
+def remembered(rule: Callable[[Context, *Arguments], T]) -> Callable[[Context, *Arguments], T]:
+    """A rule that is applied once to the same values in the same context."""
+
+    @wraps(rule)
+    def recalled(ctx: Context, *arguments: *Arguments) -> T:
+        results, key = ctx.memo.results, (rule, arguments)
+        if (result := results.get(key)) is None:
+            result = results[key] = rule(ctx, *arguments)
+        return cast(T, result)
+
+    return recalled
 
 
 class Context:
@@ -89,6 +103,7 @@ class Context:
         self._defined: set[Term] = set()
         self._evident: dict[Atom | Scalar, Signs] = {}  # until something is learnt here or further out
         self._dependants: list[Context] = []  # the contexts within this one that have something in that
+        CURRENT.get().releases.append(vars(self).clear)
         if bound:
             self.declare(bound)
 
@@ -187,8 +202,12 @@ class Context:
         self.variables |= {symbol}
 
     def assume(self, value: Scalar, signs: Signs) -> None:
+        earlier = self.assumed
         self._record(value, signs)
-        self.refresh()
+        if signs == NIL:
+            self.refresh()
+        else:
+            self._restate(fact for fact in earlier if not fact[0].variables.isdisjoint(value.variables))
 
     def assume_entries(self, matrix: Matrix, signs: Signs) -> None:
         self.entrywise += ((matrix, signs),)
@@ -222,14 +241,17 @@ class Context:
 
     def refresh(self) -> None:
         """Restate each assumption in the normal form that the later ones give it."""
-        for value, signs in self.assumed:
+        self._restate(self.assumed)
+        for matrix in list(self.semidefinite) if self.rules else ():
+            with suppress(Unproved):
+                self.semidefinite[self.rebuild(matrix)] = None
+
+    def _restate(self, facts: Iterable[tuple[Scalar, Signs]]) -> None:
+        for value, signs in facts:
             if len(value.inside) > len(value.atoms) or not value.inside.isdisjoint(self.equations):
                 with suppress(Unproved):
                     if (restated := self.rebuild(value)) != value:
                         self._record(restated, signs)
-        for matrix in list(self.semidefinite) if self.rules else ():
-            with suppress(Unproved):
-                self.semidefinite[self.rebuild(matrix)] = None
 
     def branches(self, question: Scalar) -> list[Context]:
         """Contexts that between them cover this one: one for each sign that the question can have."""
@@ -295,7 +317,7 @@ class Context:
         return value
 
     def _is_defined(self, value: Term) -> bool:
-        return any(value in ctx._defined for ctx in self.lineage)
+        return value in self._defined or (self.parent is not None and self.parent._is_defined(value))
 
     def rebuild(self, value: Value, values: Values | None = None) -> Value:
         """Put values for atoms and normalise again, checking every side condition afresh."""

@@ -22,7 +22,7 @@ from derivations.kernel.algebra import (
     total,
 )
 from derivations.kernel.atoms import PI, Above, Abs, Digamma, Erf, Gamma, Parity, Power, Root, Zero
-from derivations.kernel.context import Context
+from derivations.kernel.context import Context, remembered
 from derivations.kernel.errors import Unproved
 from derivations.kernel.polynomials import magnitude
 from derivations.kernel.signs import (
@@ -38,6 +38,7 @@ from derivations.kernel.signs import (
 )
 
 
+@remembered
 def log(ctx: Context, x: Scalar) -> Scalar:
     """log(c ∏ f^k) = log|c| + Σ k log|f| where the product is positive, and log exp y = y."""
     ctx.require(x, POSITIVE, "the argument of a logarithm must be positive")
@@ -90,6 +91,7 @@ def root(ctx: Context, x: Scalar) -> Scalar:
     return result
 
 
+@remembered
 def power(ctx: Context, base: Scalar, exponent: Scalar) -> Scalar:
     """b^e = exp(e log b) for b > 0. A negative b needs a whole e; b = 0 needs e ≥ 0, and 0^0 = 1."""
     k = exponent.number
@@ -147,6 +149,7 @@ def _shifted(ctx: Context, x: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]
     return x, passed
 
 
+@remembered
 def gamma(ctx: Context, x: Scalar) -> Scalar:
     """Γ(x + 1) = xΓ(x) for x > 0, Γ(1) = 1 and Γ(½) = √π."""
     x, passed = _shifted(ctx, x)

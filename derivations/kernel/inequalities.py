@@ -105,17 +105,17 @@ def eventually(ctx: Context, value: Scalar) -> Scalar:
     return ctx.learn(value, ANY if 0 in ctx.sign(c) else ctx.sign(c))
 
 
-def squares(ctx: Context, terms: Sequence[tuple[Scalar, Matrix, Matrix]]) -> Matrix:
+def squares(ctx: Context, terms: Sequence[tuple[Scalar, Matrix, Matrix]], strictly: bool = True) -> Matrix:
     """Σ c BᵀPB is positive semidefinite if each c ≥ 0 and each P is.
 
-    It is definite if in one term c > 0, and P and BᵀB are invertible.
+    It is definite if in one term c > 0, and P and BᵀB are invertible. That is tried if `strictly`.
     """
     parts, definite = [], False
     for c, b, p in terms:
         if not (ctx.holds(ctx.checked(c), NONNEGATIVE) and is_semidefinite(ctx, ctx.checked(p))):
             raise Unproved("a matrix may not be positive semidefinite")
         parts.append(multiply(ctx, transpose(ctx, ctx.checked(b)), p, b) * c)
-        if not definite and ctx.sign(c) <= POSITIVE and p.size == b.shape[0]:
+        if strictly and not definite and ctx.sign(c) <= POSITIVE and p.size == b.shape[0]:
             gram = multiply(ctx, transpose(ctx, b), b)
             definite = all(ctx.sign(determinant(ctx, side)) <= NONZERO for side in (gram, p))
     result = combine(parts[0].shape, parts)

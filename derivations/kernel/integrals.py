@@ -5,7 +5,7 @@ from __future__ import annotations
 from derivations.kernel.advice import Bound, Change, Cut, Parts, Primitive, Standard
 from derivations.kernel.algebra import HALF, ONE, ZERO, Scalar, exp, total
 from derivations.kernel.atoms import PI, Symbol, Variable
-from derivations.kernel.context import Context, Summand
+from derivations.kernel.context import Context, Summand, remembered
 from derivations.kernel.derivatives import Map, differentiate, slope
 from derivations.kernel.errors import Unproved
 from derivations.kernel.functions import gamma, power, root
@@ -35,6 +35,13 @@ def integral(ctx: Context, integrand: Summand, lower: Bound, upper: Bound) -> Sc
             raise
         integrand(ctx, ctx.checked(seam))
         return _in_two(ctx, integrand, lower, seam, upper)
+    return _integral_of(ctx, f, lower, upper)
+
+
+@remembered
+def _integral_of(ctx: Context, f: Scalar, lower: Bound, upper: Bound) -> Scalar:
+    """Of an f in the variable of the interval, which is not empty. It must converge in each part."""
+    inner, t = ctx.over("real", lower, upper)
     match ctx.advisor.integral_move(ctx.view, f, lower, upper) if f else Parts(()):
         case Parts(summands):
             inner.require(total(map(inner.checked, summands)) - f, NIL, "the parts do not add up")
@@ -83,6 +90,7 @@ def _substituted(ctx: Context, f: Summand, lower: Bound, upper: Bound, move: Cha
     return integral(ctx, as_term(new, u), start, stop)
 
 
+@remembered
 def _anywhere(ctx: Context, size: Size) -> tuple[Context, Symbol, Matrix]:
     """A new column, or number, of which nothing is known."""
     name = f"#{ctx.depth}"
@@ -118,8 +126,13 @@ def expectation(ctx: Context, f: Map, mean: Matrix, variance: Matrix) -> Matrix:
 
 def space_integral(ctx: Context, f: Map, size: Size) -> Matrix:
     """∫ p(w) exp(-wᵀAw/2 + bᵀw) dw = √((2π)^d/det A) exp(bᵀA⁻¹b/2) E p, at mean A⁻¹b, covariance A⁻¹."""
+    inner, _, w = _anywhere(ctx, size)
+    return _space_integral_of(ctx, f(inner, w), size)
+
+
+@remembered
+def _space_integral_of(ctx: Context, left: Matrix, size: Size) -> Matrix:
     inner, atom, w = _anywhere(ctx, size)
-    left = f(inner, w)
 
     def gaussian(part: Matrix, precision: Matrix, b: Matrix) -> Matrix:
         if not is_semidefinite(ctx, ctx.checked(precision)) or precision.size != size:
@@ -142,9 +155,21 @@ def space_integral(ctx: Context, f: Map, size: Size) -> Matrix:
 
 def simplex_integral(ctx: Context, f: Map, size: Size) -> Matrix:
     """∫ ∏ tⱼ^(αⱼ - 1) dt = ∏ Γ(αⱼ) / Γ(Σ αⱼ) over positive t with Σ tⱼ = 1, where every αⱼ > 0."""
-    inner, _, t = _anywhere(ctx, size)
+    return Matrix.of(_simplex_integral_of(ctx, f(*_anywhere_positive(ctx, size)).scalar, size))
+
+
+@remembered
+def _anywhere_positive(ctx: Context, size: Size) -> tuple[Context, Matrix]:
+    _, symbol, t = _anywhere(ctx, size)
+    inner = ctx.binding(symbol)
     inner.assume_entries(t, POSITIVE)
-    left, result, length = f(inner, t).scalar, ZERO, count(ctx, size)
+    return inner, t
+
+
+@remembered
+def _simplex_integral_of(ctx: Context, left: Scalar, size: Size) -> Scalar:
+    inner, t = _anywhere_positive(ctx, size)
+    result, length = ZERO, count(ctx, size)
 
     def dirichlet(alpha: Matrix) -> tuple[Scalar, Scalar]:
         kernel = product(
@@ -158,4 +183,4 @@ def simplex_integral(ctx: Context, f: Map, size: Size) -> Matrix:
         left, result = left - kernel * ctx.checked(c), result + value * c
     inner.require(left, NIL, "the integrand is not a product of powers")
     ctx.cited.add("dirichlet-integral")
-    return Matrix.of(result)
+    return result

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from derivations.kernel.algebra import ONE, ZERO, Scalar, by_order
-from derivations.kernel.context import Context
+from derivations.kernel.context import Context, remembered
 from derivations.kernel.functions import absolute, power
 from derivations.kernel.matrices import SCALAR, Determinant, Inverse, Letter, Matrix, Word
 from derivations.kernel.signs import NIL, NONNEGATIVE, NONZERO
@@ -36,6 +36,7 @@ def _square_letters(matrix: Matrix) -> list[Letter]:
     return letters if len(matrix.terms) == 1 and all(x.shape == matrix.shape for x in letters) else []
 
 
+@remembered
 def determinant(ctx: Context, matrix: Matrix) -> Scalar:
     """det(cA) = cⁿ det A, det(AB) = det A det B, det Aᵀ = det A; a diagonal's is its product."""
     size = count(ctx, matrix.size)
@@ -56,6 +57,7 @@ def determinant(ctx: Context, matrix: Matrix) -> Scalar:
     return scale * ctx.solved(Determinant(min(matrix, transpose(ctx, matrix), key=by_order)))
 
 
+@remembered
 def inverse(ctx: Context, matrix: Matrix) -> Matrix:
     """(cA)⁻¹ = A⁻¹/c, (AB)⁻¹ = B⁻¹A⁻¹ and (A⁻¹)⁻¹ = A, where det ≠ 0; a diagonal inverts by entry."""
     size = matrix.size

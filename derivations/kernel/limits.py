@@ -1,6 +1,6 @@
 """Limits as h falls to 0, by leading terms.
 
-A growth g is a combination of 1/h, 1/h², …, log h and log(-log h), each of which outgrows the next.
+A growth g is a combination of …, 1/h², 1/h, …, log²h, log h and log(-log h), each of which outgrows the next.
 The leading term (c, g) of f says that f = (c + o(1)) exp(g).
 """
 
@@ -32,12 +32,13 @@ def at_zero(ctx: Context, value: Value, h: Atom) -> Value:
 
 def _dominant(growth: Scalar, h: Variable) -> tuple[Scalar, Scalar]:
     """(c, s) where cs is the largest term of a growth, and s tends to +∞."""
-    parts, x = separate(growth, h), h.scalar
-    scales = [*(x**-k for k in range(MOST_TERMS, 0, -1)), Log(x).scalar, Log(-Log(x).scalar).scalar]
-    if not parts.keys() <= set(scales):
+    parts, log_h, powers = separate(growth, h), Log(h.scalar).scalar, range(MOST_TERMS, 0, -1)
+    scales = [*(h.scalar**-k for k in powers), *((-log_h) ** k for k in powers), Log(-log_h).scalar]
+    by_term = {scale.primitive[1]: scale for scale in scales}
+    if not parts.keys() <= by_term.keys():
         raise Unproved("the kernel cannot compare these rates of growth")
-    scale = next(scale for scale in scales if scale in parts)
-    return (-parts[scale], -scale) if scale == Log(x).scalar else (parts[scale], scale)
+    term = next(term for term in by_term if term in parts)
+    return parts[term] * by_term[term].primitive[0], by_term[term]
 
 
 def trend(ctx: Context, growth: Scalar, h: Variable) -> int:

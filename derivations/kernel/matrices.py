@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from derivations.kernel.algebra import ONE, ZERO, Atom, Operand, Scalar, Term, by_order, total
@@ -164,8 +164,8 @@ class Matrix(Term):
     def is_diagonal(self) -> bool:
         return all(isinstance(letter, Diagonal) for word in self.terms for letter in word)
 
-    @property
-    def parts(self) -> list[Term]:
+    @cached
+    def parts(self) -> Sequence[Term]:
         return [*self.terms.values(), *(letter for word in self.terms for letter in word)]
 
     @cached

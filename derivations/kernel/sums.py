@@ -9,7 +9,7 @@ from contextlib import suppress
 from derivations.kernel.advice import Bound, Change, Cut, Primitive, Standard
 from derivations.kernel.algebra import ONE, ZERO, Scalar, exp, factors, is_integer, separate
 from derivations.kernel.atoms import Binder, Product, Sum, Variable, Zero
-from derivations.kernel.context import Context, Summand
+from derivations.kernel.context import Context, Summand, remembered
 from derivations.kernel.errors import Unproved
 from derivations.kernel.functions import log, power
 from derivations.kernel.limits import limit
@@ -23,7 +23,7 @@ MOST_WRITTEN_OUT = 24
 
 def as_term(value: Matrix | Scalar, i: Scalar) -> Summand:
     """A value that was worked out for the index i, as a function of the index."""
-    return lambda ctx, index: ctx.rebuild(Matrix.of(value), {i.atoms[0]: index})
+    return lambda ctx, index: ctx.rebuild(Matrix.of(value), {} if index == i else {i.atoms[0]: index})
 
 
 def _written_out(ctx: Context, term: Summand, lower: Scalar, upper: Bound) -> list[Matrix] | None:
@@ -62,6 +62,7 @@ def summation(ctx: Context, term: Summand, lower: Scalar, upper: Bound) -> Matri
     return combine(body.shape, parts)
 
 
+@remembered
 def _sum_of_term(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Matrix:
     inner, i = ctx.over("integer", lower, upper)
     term, index = as_term(value, i), i.atoms[0]
@@ -137,8 +138,11 @@ def _sifted(ctx: Context, value: Matrix, lower: Scalar, upper: Bound) -> Matrix 
     """Σ f(i, [i = k]) = Σ f(i, 0) + f(k, 1) - f(k, 0), for k in the range."""
     inner, i = ctx.over("integer", lower, upper)
     for atom in sorted(atom for atom in value.inside if isinstance(atom, Zero)):
-        k = i - atom.argument * atom.argument.coefficient(i.atoms[0])
-        if not (atom.argument in (i - k, k - i) and k.variables <= ctx.variables and is_integer(k)):
+        c = atom.argument.coefficient(i.atoms[0])
+        if not (c.variables <= ctx.variables and ctx.evident(c) <= NONZERO):
+            continue
+        k = i - atom.argument * ctx.reciprocal(ctx.checked(c))  # so the argument is c(i - k)
+        if not (k.variables <= ctx.variables and is_integer(ctx.checked(k))):
             continue
         if ctx.holds(k - lower, NONNEGATIVE) and (upper is None or ctx.holds(upper - k, NONNEGATIVE)):
             elsewhere = as_term(inner.rebuild(value, {atom: ZERO}), i)
@@ -218,24 +222,28 @@ def product(ctx: Context, term: Summand, lower: Scalar, upper: Scalar) -> Scalar
         return math.prod((part.scalar for part in terms), start=ONE)
     inner, i = ctx.over("integer", lower, upper)
     body = term(inner, i).scalar
-
-    def of_factor(f: Scalar) -> Scalar:
-        if i.atoms[0] not in f.variables:
-            return power(ctx, ctx.checked(f), upper - lower + 1)
-        for sign in (ONE, -ONE):
-            if inner.sign(f * sign) <= POSITIVE:
-                logs = as_term(log(inner, f * sign), i)
-                return of_factor(sign) * exp(summation(ctx, logs, lower, upper).scalar)
-        if 0 <= upper.offset < 4 and ctx.sign(upper - lower) <= NONNEGATIVE:
-            return product(ctx, as_term(f, i), lower, upper - 1) * as_term(f, i)(ctx, upper).scalar
-        c, variable, closed = _closed(ctx, f, i, lower, upper)
-        atom, signs = ctx.solved(Product(variable, closed, lower, upper)), inner.sign(f * c)
-        for kept in (kept for kept in (NONNEGATIVE, NONZERO) if signs <= kept):
-            ctx.learn(atom, kept)
-        return of_factor(c) * atom
-
     if i.atoms[0] not in body.variables or inner.holds(body, POSITIVE):
-        return of_factor(body)
+        return _product_of_factor(ctx, body, lower, upper)
     c, powers = factors(body)
-    parts = (power(ctx, of_factor(f), Scalar.of(k)) for f, k in powers.items())
-    return math.prod(parts, start=of_factor(Scalar.of(c)))
+    parts = (power(ctx, _product_of_factor(ctx, f, lower, upper), Scalar.of(k)) for f, k in powers.items())
+    return math.prod(parts, start=_product_of_factor(ctx, Scalar.of(c), lower, upper))
+
+
+@remembered
+def _product_of_factor(ctx: Context, f: Scalar, lower: Scalar, upper: Scalar) -> Scalar:
+    inner, i = ctx.over("integer", lower, upper)
+    length = upper - lower + 1
+    if i.atoms[0] not in f.variables:
+        return power(ctx, ctx.checked(f), length)
+    for sign in (ONE, -ONE):
+        if inner.sign(f * sign) <= POSITIVE:
+            logs = as_term(log(inner, f * sign), i)
+            return power(ctx, sign, length) * exp(summation(ctx, logs, lower, upper).scalar)
+    if 0 <= upper.offset < 4 and ctx.sign(upper - lower) <= NONNEGATIVE:
+        return product(ctx, as_term(f, i), lower, upper - 1) * as_term(f, i)(ctx, upper).scalar
+    c, index, body = _closed(ctx, f, i, lower, upper)
+    result, signs = ctx.solved(Product(index, body, lower, upper)), inner.sign(f * c)
+    for kept in (NONNEGATIVE, NONZERO):
+        if signs <= kept:
+            ctx.learn(result, kept)
+    return power(ctx, c, length) * result

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from typing import Generic, TypeVar, TypeVarTuple, cast
 
 from derivations.kernel.polynomials import Factoriser, Rational
@@ -38,6 +38,8 @@ class Workspace:
 
     factoriser: Factoriser
     made: dict[Hashable, object] = field(default_factory=lambda: dict(_CONSTANTS))
+    # Each undoes a cycle of references, so that memory is freed at once and not by a slow collection.
+    releases: list[Callable[[], None]] = field(default_factory=list)
 
 
 _CONSTANTS: dict[Hashable, object] = {}
@@ -47,11 +49,14 @@ CURRENT = ContextVar[Workspace]("workspace")
 @contextmanager
 def workspace(factoriser: Factoriser) -> Iterator[None]:
     """Terms are made only in here, and all that was remembered of them is dropped on the way out."""
-    token = CURRENT.set(Workspace(factoriser))
+    token = CURRENT.set(space := Workspace(factoriser))
     try:
         yield
     finally:
         CURRENT.reset(token)
+        for release in space.releases:
+            release()
+        space.releases.clear()
 
 
 def once(work: Callable[[*Arguments], T]) -> Callable[[*Arguments], T]:
@@ -71,10 +76,17 @@ class Unique(type):
     """A class of which a workspace has one instance for each choice of fields."""
 
     def __call__(cls, *fields: Hashable) -> object:
-        made, key = CURRENT.get().made, (cls, fields)
-        if (instance := made.get(key)) is None:
-            instance = made[key] = super().__call__(*fields)
+        space, key = CURRENT.get(), (cls, fields)
+        if (instance := space.made.get(key)) is None:
+            instance = space.made[key] = super().__call__(*fields)
+            space.releases.append(partial(_forget, vars(instance), len(fields)))
         return instance
+
+
+def _forget(attributes: dict[str, object], fields: int) -> None:
+    """Drop what has been cached, which comes after the fields."""
+    for name in list(attributes)[fields:]:
+        del attributes[name]
 
 
 def constant(cls: type[T], *fields: Hashable) -> T:

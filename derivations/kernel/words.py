@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-
 from derivations.kernel.algebra import ONE, Scalar, is_integer, total
-from derivations.kernel.context import Context, Summand
+from derivations.kernel.context import Context, Summand, remembered
 from derivations.kernel.errors import Unproved
 from derivations.kernel.functions import indicator
 from derivations.kernel.matrices import (
@@ -52,29 +51,30 @@ def _respelled(ctx: Context, a: Matrix) -> Matrix:
 def _times(ctx: Context, a: Matrix, b: Matrix) -> Matrix:
     if SCALAR in (a.shape, b.shape):
         return b * a.scalar if a.shape == SCALAR else a * b.scalar
+    return _of_matrices(ctx, a, b)
+
+
+@remembered
+def _of_matrices(ctx: Context, a: Matrix, b: Matrix) -> Matrix:
     if a.shape[1] != b.shape[0]:
         raise Unproved("the shapes do not fit")
-    if (product := ctx.memo.products.get((a, b))) is None:
-        shape = (a.shape[0], b.shape[1])
-        parts = [spell(ctx, v + w, shape) * (c * d) for v, c in a.terms.items() for w, d in b.terms.items()]
-        product = ctx.memo.products[a, b] = combine(shape, parts)
-    return product
+    shape = (a.shape[0], b.shape[1])
+    parts = [spell(ctx, v + w, shape) * (c * d) for v, c in a.terms.items() for w, d in b.terms.items()]
+    return combine(shape, parts)
 
 
 def transpose(ctx: Context, matrix: Matrix) -> Matrix:
     return multiply(ctx, matrix.flipped)
 
 
+@remembered
 def unit(ctx: Context, index: Scalar, size: Size) -> Matrix:
     """The column with 1 at this index, which must be a whole number from 1 to the size."""
-    letter = Unit(index, size)
-    if letter not in ctx.memo.units:
-        if not is_integer(index):
-            raise Unproved("an index must be a whole number")
-        ctx.require(index - 1, NONNEGATIVE, "an index may be below 1")
-        ctx.require(count(ctx, size) - index, NONNEGATIVE, "an index may be past the last entry")
-        ctx.memo.units.add(letter)
-    return Matrix.of(ONE) if size == SINGLE else Matrix.word(letter)
+    if not is_integer(index):
+        raise Unproved("an index must be a whole number")
+    ctx.require(index - 1, NONNEGATIVE, "an index may be below 1")
+    ctx.require(count(ctx, size) - index, NONNEGATIVE, "an index may be past the last entry")
+    return Matrix.of(ONE) if size == SINGLE else Matrix.word(Unit(index, size))
 
 
 def ones(ctx: Context, size: Size) -> Matrix:

@@ -20,8 +20,8 @@ from derivations.kernel.signs import NIL, Signs
 from derivations.search.notes import notes
 from derivations.search.points import UNCLEAR, Array, Point
 
-POINTS = 8
-ATTEMPTS = 16  # at a point
+POINTS = 6
+ATTEMPTS = 12  # at a point
 TRIES = 12  # at a value for one variable
 _WHOLE = (0, 1, 1, 2, 2, 3, 3, 4, -1, -2)
 _REAL = (0.0, 0.25, 0.5, 0.75, 0.125, 1.5, 2.0, 3.0, 5.0, -0.5, -1.25, -3.0)

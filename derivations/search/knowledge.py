@@ -64,6 +64,15 @@ def in_scope(ctx: View, value: Term) -> bool:
     return value.variables <= ctx.variables
 
 
+def square(ctx: View, b: Matrix, p: Matrix) -> Scalar:
+    """Learn that bᵀPb ≥ 0 for a column b, and that it is positive unless b may well be 0."""
+    facts = [*ctx.assumed, *ctx.entrywise]
+    sides = [side for word, rest in ctx.rules.items() for side in (*word, rest)]
+    constrained = frozenset[Atom]().union(*(f.variables for f, _ in facts), *(x.variables for x in sides))
+    may_vanish = all(isinstance(word[-1], Named) and word[-1] not in constrained for word in b.terms if word)
+    return squares(ctx, [(ONE, b, p)], strictly=b.shape == SCALAR or not may_vanish).scalar
+
+
 def sandwiches(word: Word) -> Iterator[tuple[Matrix, Matrix]]:
     """Each way to write the word as BᵀPB, the longest B first."""
     for k in range(len(word) // 2, 0, -1):
@@ -83,12 +92,11 @@ def written_squares(ctx: View) -> list[tuple[Matrix, Matrix]]:
         a, b, (rows, columns) = product.left, product.right, product.value.shape
         if rows != columns or SCALAR in (a.shape, b.shape):
             continue
-        ending = [x.right for x in products if x.value == a]  # (BᵀP)B
-        starting = [x.left for x in products if x.value == b]  # Bᵀ(PB)
-        for outer, middles in ((b, ending), (a.flipped, starting)):
+        for outer, rest in ((b, a), (a.flipped, b)):  # (BᵀP)B and Bᵀ(PB)
             if len(outer.terms) > 1:
                 if a.flipped.terms.keys() == b.terms.keys():
                     found.append((outer, Matrix.identity(outer.shape[0])))
+                middles = (x.right if outer is b else x.left for x in products if x.value == rest)
                 found += [(outer, p) for p in middles if p.shape == (outer.shape[0],) * 2]
     return list(dict.fromkeys(found))
 
@@ -154,7 +162,7 @@ def _about_product(ctx: View, atom: Dot) -> Iterator[Scalar]:
     for b, p in sandwiches(word):
         with suppress(Unproved):
             if not ctx.evident(atom.scalar) <= POSITIVE:
-                squares(ctx, [(ONE, b, p)])
+                square(ctx, b, p)
     bounded = frozenset[Atom]().union(*(matrix.inside for matrix, _ in ctx.entrywise))
     k = 2 if isinstance(ends[0], Unit) else 1
     if (
@@ -188,7 +196,7 @@ def _written_square(ctx: View, b: Matrix, p: Matrix, atoms: set[Atom]) -> list[S
         with suppress(Unproved):
             if atoms.isdisjoint(multiply(ctx, b.flipped, p, b).scalar.atoms):
                 return known.pop((b, p))
-            known[b, p] = [squares(ctx, [(ONE, b, p)]).scalar]
+            known[b, p] = [square(ctx, b, p)]
     return known[b, p]
 
 

@@ -45,7 +45,8 @@ def quickly(ctx: View, value: Scalar) -> None:
 
     if by_chaining(ctx, value, POSITIVE) or by_chaining(ctx, -value, POSITIVE):
         return
-    if len(value.terms) > 1 and takes_all(ctx, value, NONZERO):
+    is_mixed = len({c > 0 for m, c in value.terms.items() if m}) > 1  # else its atoms may settle it
+    if is_mixed and takes_all(ctx, value, NONZERO):
         return
     for atom in value.atoms:
         about(ctx, atom)
@@ -55,7 +56,11 @@ def quickly(ctx: View, value: Scalar) -> None:
     if value.variables.intersection(ctx.moving) and not done():
         with suppress(Unproved):
             eventually(ctx, value)
-    if done() or len(value.terms) > MOST_TERMS:
+    if (
+        done()
+        or len(value.terms) > MOST_TERMS
+        or (ctx.evident(value) >= NONZERO and takes_all(ctx, value, NONZERO))
+    ):
         return
     c, powers = factors(value)
     if list(powers.values()) != [1]:
@@ -171,11 +176,11 @@ def square_completed(ctx: View, value: Scalar, wanted: Signs) -> None:
 
 def _certify(ctx: View, value: Scalar) -> None:
     """Write ±value as a combination, with weights ≥ 0, of products of things that are not negative."""
-    if takes_all(ctx, value, ctx.evident(value)):
+    if len(value.terms) > 1 and takes_all(ctx, value, ctx.evident(value)):
         return
     facts = [fact for fact in relevant(ctx, value) if len(fact.terms) > 1 and not fact.divisors]
     squares = _binomial_squares(ctx, value)
-    if not (facts or squares) or len(ctx.evident(value)) <= 1:
+    if not (facts or squares) or len(ctx.evident(value)) <= 1 or takes_all(ctx, value, ctx.evident(value)):
         return
     columns = _columns(ctx, value, facts) | squares
     strict = [product_sign((ctx.evident(f), k) for f, k in parts) <= POSITIVE for parts in columns.values()]
