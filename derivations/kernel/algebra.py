@@ -198,8 +198,15 @@ class Scalar(Term):
 
     def coefficient(self, atom: Atom, power: int = 1) -> Scalar:
         """What multiplies this power of the atom in the numerator, over the same divisors."""
-        chosen = ((m, c) for m, c in self.terms.items() if dict(m).get(atom, 0) == power)
-        return _cancelled({tuple(x for x in m if x[0] is not atom): c for m, c in chosen}, self.divisors)
+        if power:
+            chosen = {
+                tuple([x for x in m if x[0] is not atom]): c
+                for m, c in self.terms.items()
+                if (atom, power) in m
+            }
+        else:
+            chosen = {m: c for m, c in self.terms.items() if atom not in dict(m)}
+        return _cancelled(chosen, self.divisors)
 
     @cached
     def _hash(self) -> int:
@@ -416,9 +423,12 @@ def _divided(top: Scalar, divisor: Scalar) -> Scalar | None:
 
 def _numbered(terms: Terms, atoms: list[Atom]) -> tuple[list[int], Polynomial]:
     """The lowest power of each atom, and the polynomial that is left when those are divided out."""
-    rows = [[powers.get(atom, 0) for atom in atoms] for powers in map(dict, terms)]
-    lowest = [min(column) for column in zip(*rows, strict=True)]
-    return lowest, {tuple(map(sub, row, lowest)): c for row, c in zip(rows, terms.values(), strict=True)}
+    zeros = [0] * len(atoms)
+    rows = [tuple(map(powers.get, atoms, zeros)) for powers in map(dict, terms)]
+    lowest = list(map(min, zip(*rows, strict=True)))
+    if any(lowest):
+        rows = [tuple(map(sub, row, lowest)) for row in rows]
+    return lowest, dict(zip(rows, terms.values(), strict=True))
 
 
 def _named(polynomial: Polynomial, atoms: list[Atom], lowest: list[int]) -> Scalar:

@@ -305,6 +305,8 @@ class Context:
         if size is not SINGLE and not self._is_defined(size):
             if not is_integer(size.length):
                 raise Unproved("a size must be a whole number")
+            if any(isinstance(symbol, Symbol) and symbol.is_bound for symbol in size.variables):
+                raise Unproved("a size cannot depend on a bound variable")  # no substitution enters it
             self.require(self.rebuild(size.length) - 1, NONNEGATIVE, "a size must be at least 1")
             self._defined.add(size)
         return size

@@ -78,9 +78,9 @@ def by_entries(ctx: Context, a: Matrix, b: Matrix) -> None:
 
     def term(inner: Context, i: Scalar) -> Matrix:
         e = unit(inner, i, size)
-        return multiply(inner, multiply(inner, e.flipped, ctx.checked(b)), multiply(inner, a, e))
+        return multiply(inner, multiply(inner, e.flipped, b), multiply(inner, a, e))
 
-    if a.shape == b.flipped.shape != SCALAR:
+    if a.shape == ctx.checked(b).flipped.shape != SCALAR:
         ctx.assume(trace(ctx, a, b) - summation(ctx, term, ONE, count(ctx, size)).scalar, NIL)
 
 

@@ -26,7 +26,7 @@ def combination(
 ) -> Scalar:
     """The sign of Σ ∏ f^k, and of a goal that is equal to it, follows from the signs of the f."""
     values, signs = [], []
-    for term in terms:
+    for term in map(tuple, terms):  # read twice, so it must not be an iterator
         powers = (ctx.checked(f) ** k if k >= 0 else ctx.reciprocal(ctx.checked(f)) ** -k for f, k in term)
         values.append(math.prod(powers, start=ONE))
         signs.append(product_sign((ctx.evident(f), k) for f, k in term))

@@ -44,8 +44,9 @@ def _integral_of(ctx: Context, f: Scalar, lower: Bound, upper: Bound) -> Scalar:
     inner, t = ctx.over("real", lower, upper)
     match ctx.advisor.integral_move(ctx.view, f, lower, upper) if f else Parts(()):
         case Parts(summands):
-            inner.require(total(map(inner.checked, summands)) - f, NIL, "the parts do not add up")
-            return total(integral(ctx, as_term(part, t), lower, upper) for part in summands)
+            parts = [inner.checked(part) for part in summands]
+            inner.require(total(parts) - f, NIL, "the parts do not add up")
+            return total(integral(ctx, as_term(part, t), lower, upper) for part in parts)
         case Cut(point):
             return _in_two(ctx, as_term(f, t), lower, ctx.checked(point), upper)
         case Change() as move:

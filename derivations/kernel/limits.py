@@ -18,6 +18,7 @@ from derivations.kernel.functions import erf, log, may_jump
 from derivations.kernel.inverses import is_zero
 from derivations.kernel.matrices import SCALAR, Matrix, combine
 from derivations.kernel.signs import NONZERO, POSITIVE
+from derivations.kernel.terms import once
 
 MOST_TERMS = 6  # of a Taylor series, or of an exponent's growing part
 Leading = tuple[Scalar, Scalar]
@@ -30,6 +31,7 @@ def at_zero(ctx: Context, value: Value, h: Atom) -> Value:
     return ctx.rebuild(value, {h: ZERO})
 
 
+@once
 def _dominant(growth: Scalar, h: Variable) -> tuple[Scalar, Scalar]:
     """(c, s) where cs is the largest term of a growth, and s tends to +∞."""
     parts, log_h, powers = separate(growth, h), Log(h.scalar).scalar, range(MOST_TERMS, 0, -1)

@@ -90,13 +90,17 @@ def _doubled(scope: Scope, moving: set[str]) -> Scope:
 
 def _has_room(scope: Scope, variable: Declaration, moving: set[str], advisor: Advisor[View]) -> bool:
     """Whether the assumptions allow two values of the variable that differ in every entry."""
-    kind = variable.kind
-    sizes = size_names([variable]) if kind.form == "simplex" else set()
-    names = _linked(scope, {variable.name} | sizes)
-    givens = tuple(given for given in scope.givens if names & free_names(given))
-    if not givens and (kind.form != "simplex" or isinstance(kind.sizes[0], Name)):
+    names = {variable.name}
+    is_simplex = variable.kind.form == "simplex"
+    if not is_simplex and not any(variable.name in free_names(given) for given in scope.givens):
         return True
-    names |= size_names(d for d in scope.declarations if d.name in names)
+    while names != (
+        wider := _linked(scope, names | size_names(d for d in scope.declarations if d.name in names))
+    ):
+        names = wider
+    givens = tuple(given for given in scope.givens if names & free_names(given))
+    if not givens and isinstance(variable.kind.sizes[0], Name):
+        return True
     both = _doubled(Scope(tuple(d for d in scope.declarations if d.name in names), givens), moving)
     both = replace(both, givens=(*both.givens, _differs(variable)))
     numbers = Reader(empty_context(advisor), {}, Scope())

@@ -32,9 +32,11 @@ def prove(claim: Claim, lemmas: Sequence[Theorem] = (), hints: Sequence[Hint] = 
         # A lemma under suppositions of its own is used only where it is cited.
         shared = (lemma for lemma in lemmas if set(lemma.claim.scope.givens) <= set(claim.scope.givens))
         earlier = [(lemma, Citation(lemma.name)) for lemma in shared]
-        further = [(cited, True)] * bool(cited) + [(cited + earlier, False), (cited + earlier, True)] * bool(
-            earlier
-        )
+        further = [(cited + earlier, False), (cited + earlier, True)] if earlier else []
+        if cited:  # an equation, assumed outright, seldom helps to show that a side is defined
+            was_read = isinstance(failure.question, Matrix)
+            is_likely = was_read or any(lemma.claim.relation != "=" for lemma, _ in cited)
+            further.insert(0 if is_likely else 1, (cited, True))
         for chosen, outright in further:
             with suppress(Unproved):
                 return _sparing(claim, chosen, outright)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import permutations
 
 from derivations.kernel.advice import WrittenSum
-from derivations.kernel.algebra import ONE, ZERO, Atom, Log, Scalar, total
+from derivations.kernel.algebra import ONE, ZERO, Atom, Function, Log, Scalar, total
 from derivations.kernel.atoms import Sum, Variable
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
@@ -88,6 +88,10 @@ def regrouped(ctx: View, value: Scalar, wanted: Signs) -> None:
 
 
 def merged(ctx: View, value: Scalar, wanted: Signs) -> None:
+    """Bring all under one Σ, unless each product is also inside a function, where it would stay whole."""
+    nested = frozenset[Atom]().union(*(atom.inside for atom in on_top(value, Function)))
+    if wanted != NIL and nested.issuperset(on_top(value, Dot, Trace)) and not on_top(value, Sum):
+        return
     for ends in _ranges(ctx, value):
         inner, length = ctx.over("integer", *ends)[0], ends[1] - ends[0] + 1
         parts, rest = _under_one_sum(ctx, value, ends, Sum, Dot, Trace)

@@ -10,8 +10,11 @@ from derivations.kernel import Impossible, Theorem, Unproved, conclude, rules
 from derivations.kernel.advice import Change, Cut, Parts, Primitive, Standard
 from derivations.kernel.algebra import ONE, ZERO, Log, Scalar, exp
 from derivations.kernel.atoms import Abs, Sum, Variable
-from derivations.kernel.matrices import Matrix, Ones, Size
+from derivations.kernel.matrices import Dot, Matrix, Ones, Size
 from derivations.kernel.signs import NONNEGATIVE
+from derivations.kernel.terms import workspace
+from derivations.kernel.theorems import assuming
+from derivations.kernel.words import diagonal
 from derivations.notation.document import Citation
 from derivations.notation.parse import parse_document, parse_expression
 from derivations.search import prove
@@ -53,6 +56,7 @@ def lying_once(question, entries, lie):
         ("Integral(t, (t, 0, 1)) = 1", lambda c, t: Primitive(t * t)),
         ("Integral(t, (t, 0, 1)) = 0", lambda c, t: Parts(())),
         ("Integral(t, (t, 0, 1)) = 1", lambda c, t: Parts((t, t))),
+        ("Integral(t, (t, 0, 1)) = 0", lambda c, t: Parts(iter([t]))),
         ("Integral(z, (t, 0, 1)) = 1", lambda c, t: Primitive(t * named(c, "z") / named(c, "z"))),
         ("Integral(t, (t, 0, 1)) = 2", lambda c, t: Change(t, ZERO, ONE * 2)),
         ("Integral(t, (t, 0, 1)) = 1", lambda c, t: Change(t * t, -ONE, ONE)),
@@ -108,6 +112,7 @@ def identity(ctx):
         ("z >= 0", lambda c: rules.combination(c, [[(z_of(c), 2)]], z_of(c))),
         ("z^2 > 0", lambda c: rules.combination(c, [[(z_of(c), 2)]])),
         ("z^2 > 0", lambda c: rules.combination(c, [[(z_of(c) ** -1, -2)]])),
+        ("z > 0", lambda c: rules.combination(c, [iter([(z_of(c), 1)])])),
         ("a >= 1", lambda c: rules.whole_gap(c, named(c, "a"))),
         ("a - 1 > log(a)", lambda c: rules.tangent(c, named(c, "a"))),
         ("exp(z) > 1 + z", lambda c: rules.tangent(c, exp(z_of(c)))),
@@ -185,6 +190,22 @@ def test_a_double_sum_whose_index_is_a_free_variable_is_not_swapped():
 
     search.settle = settle
     assert refused("z > 0", search) and len(raised) == 2
+
+
+def test_a_size_cannot_be_an_index():
+    with workspace(Search.factors):
+        inner, i = assuming(Search(), last_claim(HEAD + "z = z").scope).ctx.view.over("integer", ONE, None)
+        with pytest.raises(Unproved, match="bound variable"):
+            inner.checked(Matrix.word(Ones(Size(i))))
+
+
+def test_the_diagonal_of_a_multiple_of_ones_keeps_its_factor():
+    """The word 1xᵀx is not in normal form, and starts like the column of ones."""
+    with workspace(Search.factors):
+        ctx = assuming(Search(), last_claim(HEAD + "z = z").scope).ctx
+        ((x,),) = named(ctx, "x").terms
+        found = diagonal(ctx, Matrix.word(Ones(x.rows), x.flipped, x))
+        assert ctx.rebuild(found) == Matrix.identity(x.rows) * Dot((x.flipped, x))
 
 
 def test_a_singular_multiplier_does_not_clear_a_matrix():

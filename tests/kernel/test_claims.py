@@ -17,13 +17,23 @@ def findings(text):
 @pytest.mark.parametrize("name", TRUE)
 def test_a_true_claim_is_proved_unaided(name):
     assert is_proved(TRUE[name])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_claim_is_not_refuted(name):
     assert "refuted" not in findings(TRUE[name])
 
 
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_is_refused(name, unguided):
-    assert "refuted" in findings(FALSE[name])
     assert not is_proved(FALSE[name])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_has_a_counterexample(name):
+    assert "refuted" in findings(FALSE[name])
 
 
 @pytest.mark.parametrize("name", UNSEEN)

@@ -35,6 +35,7 @@ TIES = {
     "one value": (P + "given p = 1/2", "p propto(p) p^7"),
     "one value, squeezed": (P + "given p >= 1/2\ngiven p <= 1/2", "p propto(p) p^7"),
     "one whole value": (K + "given k > 0\ngiven k < 2", "k propto(k) k^7"),
+    "a plane that is a point": (W + "given d = 1\ngiven ones(d).T*w = 0", "exp(w[1]) propto(w) 1"),
     "a simplex that is a point": ("let t: simplex(1)", "t[1] propto(t) t[1]^7"),
     "a simplex given to be a point": ("let d: size\nlet t: simplex(d)\ngiven d = 1", "t[1] propto(t) t[1]^7"),
 }

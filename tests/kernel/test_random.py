@@ -18,6 +18,7 @@ from derivations.search.advisor import Search
 from derivations.search.leftover import as_tree
 
 SEEDS = range(int(os.environ.get("DERIVATIONS_SEEDS", "6")))
+QUICK_SEEDS = 2
 SCOPE = parse_scope(
     "let n, d: size\nlet h: count\nlet a, b: positive\nlet z: real\nlet c: nonnegative\nlet p: probability\n"
     "let x: vector(d)\nlet v: vector(d, positive)\nlet A: posdef(d)\nlet M: matrix(d, d)\nlet X: matrix(n, d)"
@@ -65,7 +66,9 @@ def conclusions(tree):
                 yield relation, parse_expression("0", SCOPE)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "seed", [k if k < QUICK_SEEDS else pytest.param(k, marks=pytest.mark.exhaustive) for k in SEEDS]
+)
 def test_the_numbers_bear_out_the_kernel(seed, unguided):
     random, agreed = Random(seed), 0
     for _ in range(40):
