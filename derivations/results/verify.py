@@ -8,7 +8,6 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from derivations import results
-from derivations.check.argument import Bench
 from derivations.check.checker import Checker
 from derivations.check.library import Library, explained
 from derivations.check.report import ExerciseReport, Report
@@ -33,12 +32,6 @@ def verify(ids: Sequence[str], progress: bool = False, library: Library | None =
 
     reports = book.runner.each(lambda one: one if isinstance(one, Report) else report_on(*one), opened())
     return list(tqdm(reports, "proving", len(ids), False, unit="result", disable=not progress, delay=1))
-
-
-def verify_result(result: Result) -> Report:
-    """The report on a result that has no file in the book, such as one whose model a test has changed."""
-    book, chains = Library(results.chains), [lemma.chain for lemma in result.lemmas]
-    return report_on(result, Checker(chains, book.lemma, Bench(book.runner), result.id))
 
 
 def report_on(result: Result, checker: Checker) -> Report:

@@ -10,7 +10,7 @@ import derivations
 from derivations import results
 from derivations.notation.text import text
 from derivations.refute import evaluate as exactly
-from derivations.results.verify import verify_result
+from tests.results.variations import verify_result
 
 every_shape = pytest.mark.parametrize("shape", [(1, 1), (4, 4), (3, 1), (12, 4), (1, 3), (3, 6)])
 

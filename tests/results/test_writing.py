@@ -5,9 +5,9 @@ import pytest
 from derivations import results
 from derivations.errors import BadInput, BrokenResult
 from derivations.notation.text import text
-from derivations.results.verify import verify_result
 from derivations.results.view import ResultView
 from derivations.results.writing import result
+from tests.results.variations import verify_result
 
 TRIAL = """
 let a, b: positive  # two numbers
