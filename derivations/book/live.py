@@ -109,4 +109,5 @@ class LiveSite:
 
 
 def _reload_once(path: str) -> str:
-    return f'<script>fetch("{root_of(path)}{VERDICTS}").then(() => location.reload(), () => {{}})</script>'
+    reload = "(answer) => answer.ok && location.reload()"
+    return f'<script>fetch("{root_of(path)}{VERDICTS}").then({reload}, () => {{}})</script>'

@@ -57,7 +57,10 @@ class Server:
         url = path.removeprefix(server.mount_path)
         if url == VERDICTS:
             self._offered().verdicts_are_in.wait()
-            start("200 OK", [("Cache-Control", "no-store")])
+            start(
+                "503 Service Unavailable" if self._closed.is_set() else "200 OK",
+                [("Cache-Control", "no-store")],
+            )
             return []
         heads: list[tuple[str, list[tuple[str, str]]]] = []
         while True:

@@ -57,7 +57,9 @@ def run(task: Callable[[*Arguments], Answer], *arguments: *Arguments, seconds: f
     with _workers.places:
         _leave_if_abandoned()
         try:
-            return cast(Answer, _ask(_idle_worker() or _Worker(), request, seconds))
+            worker = _idle_worker(task) or _Worker()
+            worker.tasks.add(task)
+            return cast(Answer, _ask(worker, request, seconds))
         except OutOfMemory:
             # What earlier tasks left behind, or a worker killed from outside, must not decide a verdict.
             return cast(Answer, _ask(_Worker(), request, seconds))
@@ -120,9 +122,12 @@ def _leave_if_abandoned() -> None:
         raise Abandoned
 
 
-def _idle_worker() -> _Worker | None:
-    with suppress(IndexError):
-        return _workers.idle.pop()
+def _idle_worker(task: object) -> _Worker | None:
+    """If possible one that has done this task before, and so has made its slow imports."""
+    for worker in sorted(_workers.idle[::-1], key=lambda one: task not in one.tasks):
+        with suppress(ValueError):  # another thread was quicker
+            _workers.idle.remove(worker)
+            return worker
     return None
 
 
@@ -160,6 +165,7 @@ class _Worker:
         )
         self.process = psutil.Process(self.child.pid)
         self.answers: SimpleQueue[bytes] = SimpleQueue()
+        self.tasks: set[object] = set()
         _workers.current.add(self)
         try:
             threading.Thread(target=self._listen, daemon=True).start()
