@@ -29,13 +29,17 @@ def linear(
             value, (tamed(x + times(amount, d)) for x, d in zip(entries(value), direction, strict=True))
         )
 
-    origin = residuals(start)
-    slopes = [[b - a for a, b in zip(origin, residuals(moved(d, 1, start)), strict=True)] for d in directions]
-    rows = [[*(slope[i] for slope in slopes), -x] for i, x in enumerate(origin)]
-    amounts = matrix.solve(rows, random.sample(range(len(directions)), len(directions)))
+    origin, slopes, amounts = residuals(start), [], None
+    directions = random.sample(directions, len(directions))
+    for direction in directions:
+        slopes.append([b - a for a, b in zip(origin, residuals(moved(direction, 1, start)), strict=True)])
+        if len(slopes) in (len(origin), len(directions)):  # as many unknowns as equations usually suffice
+            amounts = matrix.solve([[*(slope[i] for slope in slopes), -x] for i, x in enumerate(origin)])
+            if amounts is not None:
+                break
     if amounts is None:
         return None
-    for direction, amount in zip(directions, amounts, strict=True):
+    for direction, amount in zip(directions, amounts, strict=False):
         start = moved(direction, amount, start) if amount else start
     return start
 

@@ -17,6 +17,7 @@ from derivations.refute.operators import OPERATORS
 from derivations.refute.scalar import Scalar, as_plain, divide, level_of, tamed, times
 from derivations.refute.work import NearZero, Undefined, Work
 
+_CHEAP = frozenset({"index", "T", "pi", "oo", "True"})
 _CUBIC = frozenset({"inv", "det", "invertible", "^"})
 _ARITHMETIC: dict[str, Callable[[Scalar, Scalar], Scalar]] = {
     "+": operator.add,
@@ -35,26 +36,24 @@ def frame_of(values: Mapping[str, Value], work: Work) -> Frame:
 def _computed(node: Node, frame: Frame) -> Value:
     if node.op in _FORMS:
         return _FORMS[node.op](node, frame)
-    arguments = list(map(frame.value, node.parts))
-    if node.op in _ARITHMETIC:  # most of the work, so it skips the operators' dispatch
-        a, b = arguments
-        if not isinstance(a, Matrix) and not isinstance(b, Matrix):
-            number = tamed(_ARITHMETIC[node.op](a, b))
-            frame.work.charge(
-                2 if type(number) is not Interval else _INEXACT_FUNCTION if node.op == "^" else 5
-            )
-            return number
+    if node.op in _ARITHMETIC:  # most of the work, so it takes the shortest way
+        a, b = frame.value(node.parts[0]), frame.value(node.parts[1])
+        if isinstance(a, Matrix) or isinstance(b, Matrix):
+            frame.work.charge(_cost(node.op, a, b))
+            return OPERATORS[node.op](a, b)
+        number = tamed(_ARITHMETIC[node.op](a, b))
+        frame.work.charge(2 if type(number) is not Interval else _INEXACT_FUNCTION if node.op == "^" else 5)
+        return number
+    arguments = [frame.value(part) for part in node.parts]
     if node.op in FUNCTIONS:
         frame.work.charge(_INEXACT_FUNCTION)
         return tamed(FUNCTIONS[node.op](*map(as_scalar, arguments)))
-    frame.work.charge(_cost(node.op, arguments) if Matrix in map(type, arguments) else 2)
+    frame.work.charge(2 if node.op in _CHEAP else _cost(node.op, arguments[0], arguments[-1]))
     return OPERATORS[node.op](*arguments)
 
 
-def _cost(op: str, arguments: list[Value]) -> int:
-    if op in ("index", "T"):
-        return 2
-    (rows, columns), (height, width) = matrix.shape(arguments[0]), matrix.shape(arguments[-1])
+def _cost(op: str, first: Value, last: Value) -> int:
+    (rows, columns), (height, width) = matrix.shape(first), matrix.shape(last)
     if op in _CUBIC:
         return 2 * rows**3
     return 1 + max(rows * columns * (width if op == "*" else 1), height * width)

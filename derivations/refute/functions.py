@@ -110,21 +110,13 @@ def sqrt(x: Scalar) -> Scalar:
     return power(x, HALF)
 
 
-def _exp(x: Plain) -> Plain:
-    if not x:
-        return 1
-    if size(x) > 2**500:
-        raise Unknown("a number is too large")
-    return Interval(libmp.mpi_exp(enclose(x).ends, BITS))
-
-
-exp: Function = Function(_exp, derivative=lambda x: exp(x))
+exp: Function = Function(lambda x: enclose(x).exp() if x else 1, derivative=lambda x: exp(x))
 
 
 def _log(x: Plain) -> Plain:
     if (side := sign(x)) <= 0:
         raise Undefined(f"the logarithm of {'a negative number' if side else 'zero'}")
-    return 0 if x == 1 else Interval(libmp.mpi_log(enclose(x).ends, BITS))
+    return 0 if x == 1 else enclose(x).log()
 
 
 log = Function(_log, derivative=reciprocal)

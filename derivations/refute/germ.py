@@ -34,7 +34,8 @@ from derivations.refute.work import NoLimit, Undefined, Unknown, Work
 
 Terms: TypeAlias = dict[Growth, Plain]
 _CONSTANT = Growth()
-_MOST_TERMS, _ORDER, _MULTIPLIED_OUT = 6, 4, 6
+_MOST_TERMS, _MULTIPLIED_OUT = 6, 6
+_LIMIT_ORDER, _TAIL_ORDER = 4, 2  # of Taylor's polynomials: a limit may hang on terms that a bound can spare
 
 
 @dataclass(frozen=True)
@@ -191,11 +192,12 @@ class Germ(Varying):
 
     def _taylor(self, coefficient: Callable[[int, Plain], Scalar], centre: Plain, step: Scalar) -> Scalar:
         """A function at `centre + step`, by Taylor's theorem with Lagrange's remainder."""
+        order = _LIMIT_ORDER if self.ray.start is None else _TAIL_ORDER
         try:
             if not step:
                 return coefficient(0, centre)
-            total = coefficient(_ORDER, centre + hull(0, self.ray.bound(step)))
-            for k in reversed(range(_ORDER)):
+            total = coefficient(order, centre + hull(0, self.ray.bound(step)))
+            for k in reversed(range(order)):
                 total = times(total, step) + coefficient(k, centre)
         except Undefined:
             raise Unknown("a function is followed into a pole") from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from mpmath import libmp, mp, mpf
@@ -86,28 +87,40 @@ class Interval:
     def sqrt(self) -> Interval:
         return Interval(libmp.mpi_sqrt(self.ends, BITS))
 
+    def exp(self) -> Interval:
+        self._require_moderate()
+        return Interval(libmp.mpi_exp(self.ends, BITS))
+
+    def log(self) -> Interval:
+        return Interval(libmp.mpi_log(self.ends, BITS))
+
     def monotone(self, function: Callable[[Raw, int], Raw]) -> Interval:
         """One of mpmath's functions, which does not turn between the ends, allowing for its last bits."""
-        if any(exponent + length > _LARGEST_ARGUMENT for _, _, exponent, length in self.ends):
-            raise Unknown("a number is too large")
+        self._require_moderate()
         values = [function(end, BITS) for end in dict.fromkeys(self.ends)]
         return hull(*(Interval((value, value)) * _ABOUT_ONE for value in values))
+
+    def _require_moderate(self) -> None:
+        if any(exponent + length > _LARGEST_ARGUMENT for _, _, exponent, length in self.ends):
+            raise Unknown("a number is too large")
 
 
 def enclose(number: Plain) -> Interval:
     if isinstance(number, Interval):
         return number
-    top, bottom = number.numerator, number.denominator
+    return Interval(_ends(*number.as_integer_ratio()))
+
+
+@lru_cache(maxsize=1024)
+def _ends(top: int, bottom: int) -> Ends:
     if bottom == 1 and top.bit_length() <= BITS:
         exact = libmp.from_int(top)
-        return Interval((exact, exact))
+        return exact, exact
     shift = max(BITS + bottom.bit_length() - top.bit_length(), 0)
     below, rest = divmod(top << shift, bottom)
-    return Interval(
-        (
-            libmp.from_man_exp(below, -shift, BITS, libmp.round_floor),
-            libmp.from_man_exp(below + bool(rest), -shift, BITS, libmp.round_ceiling),
-        )
+    return (
+        libmp.from_man_exp(below, -shift, BITS, libmp.round_floor),
+        libmp.from_man_exp(below + bool(rest), -shift, BITS, libmp.round_ceiling),
     )
 
 

@@ -207,10 +207,11 @@ def _clear(rows: list[list[Scalar]], i: int, j: int) -> None:
             rows[k][j] = 0
 
 
-def solve(rows: list[list[Scalar]], order: Sequence[int]) -> list[Scalar] | None:
-    """A solution of the augmented system that uses the earliest unknowns in `order` and leaves the rest 0."""
+def solve(rows: list[list[Scalar]]) -> list[Scalar] | None:
+    """A solution of the augmented system that uses the earliest unknowns and leaves the rest 0."""
     pivots: list[int] = []
-    for j in order:
+    unknowns = range(len(rows[0]) - 1)
+    for j in unknowns:
         i = len(pivots)
         found = next((k for k in range(i, len(rows)) if rows[k][j]), None)
         if found is not None:
@@ -219,7 +220,7 @@ def solve(rows: list[list[Scalar]], order: Sequence[int]) -> list[Scalar] | None
             pivots.append(j)
     if any(row[-1] for row in rows[len(pivots) :]):
         return None
-    return [rows[pivots.index(j)][-1] if j in pivots else 0 for j in range(len(order))]
+    return [rows[pivots.index(j)][-1] if j in pivots else 0 for j in unknowns]
 
 
 def power(base: Value, exponent: Value) -> Value:

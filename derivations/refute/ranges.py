@@ -27,7 +27,8 @@ def fold(node: Node, frame: Frame) -> Value:
     body, combine = frame.body(node), matrix.add if node.op == "Sum" else matrix.multiply
     total = body(indices[0])
     for index in indices[1:]:
-        total = matrix.mapped(tamed, combine(total, body(index)))
+        total = combine(total, body(index))
+        total = total if isinstance(total, Matrix) else tamed(total)
     return total
 
 

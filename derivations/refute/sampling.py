@@ -266,8 +266,13 @@ class Sampler:
         together = [c for c in linked if c.op in ("=", "diagonal")]
         for system in ([condition, *together], [condition])[not together :]:
             # Rescaling solves a homogeneous equation with zero, which should be the last resort.
-            found = self._linear(self._residuals(system, name, values), name, current)
-            yield from sorted(found, key=lambda value: not any(entries(value)))
+            zeros = []
+            for found in self._linear(self._residuals(system, name, values), name, current):
+                if any(entries(found)):
+                    yield found
+                else:
+                    zeros.append(found)
+            yield from zeros
 
     def _roots(self, condition: Node, name: str, values: Values) -> Iterator[Value]:
         residuals = self._residuals([condition], name, values)

@@ -22,7 +22,7 @@ from derivations.refute.trial import Trial
 from derivations.refute.work import Undefined, Unknown, Work
 
 # In units of work, of which about 400 take a millisecond.
-_ALGEBRA, _ANALYSIS = 1_500, 5_000  # one search, at an effort of 1
+_ALGEBRA, _ANALYSIS = 1_500, 4_000  # one search, at an effort of 1
 _ONE_DRAW, _ONE_TRIAL, _CEILING = 15_000, 150_000, 300_000
 _CELLS = (24, 300)
 _DOUBT = "a numerical estimate, which may be wrong, disagrees"
@@ -116,7 +116,7 @@ class _Search:
                 yield self._points(values)
 
         for turn in range(4 * _MOST_SAMPLES * effort):
-            patience = 1 if self.agreed >= _FEWEST_SAMPLES else 6 if self.agreed else 30
+            patience = 1 if self.agreed >= _FEWEST_SAMPLES else 5 if self.agreed else 40
             if work.spent > min(patience * self.budget, _CEILING) or (
                 seen and turn >= _MOST_SAMPLES * effort and patience == 1
             ):

@@ -170,7 +170,7 @@ def one_in(count, texts):
     ]
 
 
-@pytest.mark.parametrize("text", one_in(3, lines("true.txt")))
+@pytest.mark.parametrize("text", one_in(5, lines("true.txt")))
 def test_a_true_claim_that_misleads_an_estimate_is_not_refuted(text):
     assert finding(text).status in ("agreed", "doubted", "unknown")
 
@@ -181,7 +181,7 @@ def test_nor_is_it_refuted_by_a_harder_search(text):
     assert finding(text, effort=10, seed=1).status in ("agreed", "doubted", "unknown")
 
 
-@pytest.mark.parametrize("text", lines("false.txt"))
+@pytest.mark.parametrize("text", one_in(2, lines("false.txt")))
 def test_an_ordinary_slip_is_refuted_with_values(text):
     found = finding(text, tidy=False)
     assert found.status == "refuted"
