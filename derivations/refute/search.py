@@ -59,7 +59,7 @@ class _Search:
         names, ops = left.free | right.free, left.ops | right.ops
         largest = 3 if ops & {"IntegralSpace", "IntegralSimplex"} else 7
         self.sampler = Sampler(self.graph, names, self.work, Random(seed), largest)
-        self.agreed = 0
+        self.agreed, self.rest_is_estimated = 0, False
         self.budget = effort * (_ANALYSIS if ops & ANALYSIS else _ALGEBRA)
 
     def run(self, tidy: bool) -> Finding:
@@ -103,7 +103,7 @@ class _Search:
         rest = Sampler(self.graph, self.sampler.others, self.work, Random(0))
         turns = (turn for turn in range(100 * self.effort) if self.work.spent < _CEILING)
         met = any(self._draw(rest, turn) is not None for turn in turns)
-        self.work.spent = 0
+        self.work.spent, self.rest_is_estimated = 0, self.work.estimated
         return met
 
     def _samples(self) -> Iterator[list[Values]]:
@@ -156,6 +156,7 @@ class _Search:
 
         If it took an estimate to find that the points meet the assumptions, the doubt remains.
         """
+        self.work.estimated |= self.rest_is_estimated
         unsure = self.work.estimated
         finding = self._try(points, cells=0)
         if finding is None or not self.work.estimated:
