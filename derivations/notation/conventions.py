@@ -13,7 +13,7 @@ from derivations.notation.tree import LIMITS, ZERO, Apply, Bind, Expr, conjuncts
 def excuse(parts: Sequence[Expr], scope: Scope) -> str:
     """What the notation lacks that could account for a mismatch in these expressions, or nothing."""
     nodes = [node for part in parts for node in walk(part)]
-    if any(map(_may_hold_zero_matrix, nodes)):
+    if any(_may_hold_zero_matrix(node, scope) for node in nodes):
         return "if a 0 stands for a zero matrix, write 0*A, with an A of that shape"
     for node in nodes:
         if isinstance(node, Bind) and node.op in ("Integral", *LIMITS):
@@ -25,8 +25,10 @@ def excuse(parts: Sequence[Expr], scope: Scope) -> str:
     return ""
 
 
-def _may_hold_zero_matrix(expr: Expr) -> bool:
+def _may_hold_zero_matrix(expr: Expr, scope: Scope) -> bool:
     match expr:
+        case Bind("at", variable) if variable in scope.kinds and not scope.kinds[variable].sizes:
+            return False
         case Apply("+" | "-" | "*" | "neg" | "T", operands) | Bind("at" | "Expect", _, _, operands):
             return ZERO in operands
         case Apply("/" | "diff", (operand, _)) | Bind(_, _, operand):

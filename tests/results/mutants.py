@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from derivations.notation.shapes import shape_of
 from derivations.notation.tree import Apply, Name, Number, children, with_children
 
 ONE, TWO = Number(Fraction(1)), Number(Fraction(2))
@@ -72,6 +73,8 @@ def changed_lines(claim, random):
             yield replace(claim, right=random.choice(places))
     yield replace(claim, right=Apply("neg", (claim.right,)))
     yield replace(claim, right=Apply("+", (claim.right, ONE)))
+    if (shape := shape_of(claim.left, claim.scope)).is_vector:
+        yield replace(claim, right=Apply("ones", (shape.rows,)))
     yield replace(
         claim,
         relation={"=": "<", "<": ">", "<=": ">", ">": "<", ">=": "<"}.get(claim.relation, "="),

@@ -43,12 +43,14 @@ def kernel_proves(claim, lemmas, seconds):
         try:
             gc.disable()
             # Unguided, the search does not drop a false goal, and it is the kernel that must refuse.
-            guide._points = lambda ctx: []
+            pytest.MonkeyPatch().setattr(guide, "_points", lambda ctx: [])
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             status = int(bool(tasks.attempt(claim, *lemmas).theorem))
         finally:
             os._exit(status)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status != 2, "the kernel crashed"
+    return status == 1
 
 
 def true_lines(argument):
