@@ -60,13 +60,14 @@ def unknown(ctx: View, zero: Scalar) -> Atom | None:
         nested = any(atom in other.inside for other in zero.atoms if other != atom)
         below = any(atom in f.atoms for f in zero.divisors)
         plain = not isinstance(atom, Exp | Pi | Abs | Root | Above | Zero | Parity) and atom.variables
-        if linear and plain and not nested and not below and ctx.sign(c := zero.coefficient(atom)) <= NONZERO:
+        if linear and plain and not nested and not below:
             is_bound = isinstance(atom, Variable) and atom.is_bound
-            loose = len(ctx.evident(atom.scalar))
+            loose, is_monic = len(ctx.evident(atom.scalar)), not zero.coefficient(atom).atoms
             candidates.append(
-                (is_bound, atom not in sizes, isinstance(atom, Determinant), loose, not c.atoms, atom)
+                (is_bound, atom not in sizes, isinstance(atom, Determinant), loose, is_monic, atom)
             )
-    return max(candidates)[-1] if candidates else None
+    ranked = (atom for *_, atom in sorted(candidates, reverse=True))
+    return next((atom for atom in ranked if ctx.sign(zero.coefficient(atom)) <= NONZERO), None)
 
 
 def leading(ctx: View, zero: Matrix) -> Word | None:

@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 from derivations.kernel.algebra import Atom, Scalar
-from derivations.kernel.atoms import Variable
+from derivations.kernel.atoms import Symbol, Variable
 from derivations.kernel.context import View
 from derivations.kernel.matrices import Dot, Matrix, Named
 from derivations.kernel.signs import NIL, Signs
@@ -83,13 +83,16 @@ def _extended(ctx: View, outer: View | None, start: Point, random: Random) -> Po
     known = {*point.numbers, *point.arrays}
     for symbol in sorted(ctx.variables - known, key=lambda symbol: (isinstance(symbol, Named), symbol)):
         known.add(symbol)
-        facts = [(f, signs) for f, signs in ctx.assumed if symbol in f.variables and f.variables <= known]
+        facts = [
+            (f, signs)
+            for f, signs in ctx.assumed
+            if symbol in f.variables and f.variables <= known and f.atom is not symbol
+        ]
         for _ in range(TRIES):
             if isinstance(symbol, Named):
                 point.arrays[symbol] = _drawn(ctx, symbol, point, random)
             else:
-                choices = (2.0**-12,) if symbol in ctx.moving else _WHOLE if symbol.whole else _REAL
-                point.numbers[symbol] = float(random.choice(choices))
+                point.numbers[symbol] = random.choice(_choices(ctx, symbol))
             with suppress(*UNCLEAR):
                 if all(point.only(f.variables).sign(f) in signs for f, signs in facts):
                     break
@@ -98,6 +101,12 @@ def _extended(ctx: View, outer: View | None, start: Point, random: Random) -> Po
     if not _fits(ctx, outer, point):
         raise ValueError("the point breaks an assumption")
     return point
+
+
+def _choices(ctx: View, symbol: Symbol) -> list[float]:
+    signs = ctx.evident(symbol.scalar)
+    numbers = (2.0**-12,) if symbol in ctx.moving else _WHOLE if symbol.whole else _REAL
+    return [float(x) for x in numbers if (x > 0) - (x < 0) in signs] or [0.0]
 
 
 def _solve(point: Point, atom: Atom, solution: Scalar) -> None:

@@ -83,12 +83,12 @@ def quickly(ctx: View, value: Scalar) -> None:
 
 def by_chaining(ctx: View, value: Scalar, wanted: Signs) -> bool:
     """Most questions are whether an index is in range, and i ≤ m ≤ n needs no linear programme."""
-    if len(value.terms) > 3 or not _is_linear(value):
+    if not 2 <= len(value.terms) <= 3 or not _is_linear(value):
         return False
     links = [
         -fact if signs <= NONPOSITIVE else fact
         for fact, signs in ctx.assumed
-        if len(fact.terms) > 1 and not signs >= NONZERO and _is_linear(fact)
+        if 2 <= len(fact.terms) <= 3 and not signs >= NONZERO and not fact.divisors
     ]
 
     def chains(rest: Scalar, used: tuple[Scalar, ...]) -> Iterator[tuple[Scalar, ...]]:
@@ -257,7 +257,7 @@ def _binomial_squares(ctx: View, value: Scalar) -> dict[Scalar, Powers]:
 
 
 def _degree(monomial: Monomial) -> int:
-    return sum(abs(k) for _, k in monomial)
+    return sum([abs(k) for _, k in monomial])
 
 
 def _ratio(monomial: Monomial, part: Monomial) -> Scalar | None:
