@@ -234,6 +234,8 @@ class Scalar(Term):
         other = factor if isinstance(factor, Scalar) else Scalar.of(factor)
         if self is ONE or other is ONE:
             return other if self is ONE else self
+        if not self.terms or not other.terms:
+            return ZERO
         for value, scale in ((self, other), (other, self)):
             if len(scale.terms) == 1 and () in scale.terms and not scale.divisors:
                 d = scale.terms[()]

@@ -104,6 +104,8 @@ def slope(ctx: Context, f: Map, point: Matrix, direction: Matrix) -> Matrix:
 
 def gradient(ctx: Context, f: Map, point: Matrix) -> Matrix:
     """The partial derivatives: shaped like the point for a number f, the Jacobian for a column f."""
+    if point.shape == SCALAR:
+        return slope(ctx, f, point, Matrix.of(ONE))
     rows, columns = point.shape
 
     def by_row(outer: Context, i: Scalar) -> Matrix:

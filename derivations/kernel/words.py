@@ -122,11 +122,13 @@ def spell(ctx: Context, word: Word, outer: Shape) -> Matrix:
 
 def _match(ctx: Context, word: Word) -> tuple[int, int, Matrix] | None:
     """The leftmost part of the word that an equation rewrites; A⁻¹A = AA⁻¹ = I is always one."""
-    rules = dict(ctx.rules)
+    rules = ctx.rules
     for letter in word:
         if isinstance(letter, Inverse) and list(letter.matrix.terms.values()) == [ONE]:
             (base,) = letter.matrix.terms
-            rules[letter, *base] = rules[*base, letter] = Matrix.identity(letter.shape[0])
+            rules = rules | dict.fromkeys(
+                [(letter, *base), (*base, letter)], Matrix.identity(letter.shape[0])
+            )
     for start in range(len(word) if rules else 0):
         for end in range(start + 1, len(word) + 1):
             if word[start:end] in rules:

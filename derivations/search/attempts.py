@@ -39,7 +39,7 @@ def prove(claim: Claim, lemmas: Sequence[Theorem] = (), hints: Sequence[Hint] = 
             further.insert(0 if is_likely else 1, (cited, True))
         for chosen, outright in further:
             with suppress(Unproved):
-                return _sparing(claim, chosen, outright)
+                return _sparing(claim, chosen, outright, too_few=None if outright else cited)
         leftover = failure.leftover or _shown(failure.question)
         raise Unproved(failure.reason, leftover=leftover) from None
 
@@ -58,14 +58,15 @@ def _attempt(claim: Claim, hints: Sequence[Hint], outright: bool) -> Theorem:
         raise Unproved("the search for a proof went too deep") from None
 
 
-def _sparing(claim: Claim, hints: list[Hint], outright: bool) -> Theorem:
-    """A proof that takes no lemma it can do without."""
+def _sparing(claim: Claim, hints: list[Hint], outright: bool, too_few: list[Hint] | None) -> Theorem:
+    """A proof that takes no lemma it can do without. The attempt with `too_few` has failed already."""
     theorem = _attempt(claim, hints, outright)
     hints = [hint for hint in hints if hint[0].name in theorem.uses]
     for spare in list(hints) if len(hints) > 1 else ():
         fewer = [hint for hint in hints if hint is not spare]
         with suppress(Unproved):
-            theorem, hints = _attempt(claim, fewer, outright), fewer
+            if fewer != too_few:
+                theorem, hints = _attempt(claim, fewer, outright), fewer
     return theorem
 
 

@@ -95,8 +95,10 @@ def by_chaining(ctx: View, value: Scalar, wanted: Signs) -> bool:
         """Ways to take further links from the rest, and leave something that is not negative."""
         if used and ctx.evident(rest) <= NONNEGATIVE:
             yield (*used, rest)
+        terms = [(m, c) for m, c in rest.terms.items() if m]
+        unwanted = [(m, c) for m, c in terms if c < 0][:1] or terms  # one order of the links is enough
         for link in links if len(used) < LONGEST_CHAIN else ():
-            if link not in used and any(m and rest.terms.get(m) == c for m, c in link.terms.items()):
+            if link not in used and any(link.terms.get(m) == c for m, c in unwanted):
                 yield from chains(rest - link, (*used, link))
 
     return any(ctx.evident(add_up(ctx, *chain)) <= wanted for chain in chains(value, ()))
