@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -20,7 +21,8 @@ from derivations.kernel.signs import NIL, Signs
 from derivations.search.notes import notes
 from derivations.search.points import UNCLEAR, Array, Point
 
-POINTS = 6
+POINTS = 8
+GLANCE = 4  # points that are looked at before a step that is cheap anyway
 ATTEMPTS = 12  # at a point
 TRIES = 12  # at a value for one variable
 _WHOLE = (0, 1, 1, 2, 2, 3, 3, 4, -1, -2)
@@ -30,7 +32,7 @@ _REAL = (0.0, 0.25, 0.5, 0.75, 0.125, 1.5, 2.0, 3.0, 5.0, -0.5, -1.25, -3.0)
 def takes_all(ctx: View, value: Scalar, signs: Signs) -> bool:
     """Whether the value is seen to take each of these signs."""
     missing = set(signs)
-    for sign in _signs(ctx, value):
+    for sign in _signs(ctx, value, GLANCE):
         missing.discard(sign)
         if not missing:
             return True
@@ -39,11 +41,11 @@ def takes_all(ctx: View, value: Scalar, signs: Signs) -> bool:
 
 def strays(ctx: View, value: Scalar, wanted: Signs) -> bool:
     """Whether the value is seen to take some other sign."""
-    return any(sign not in wanted for sign in _signs(ctx, value))
+    return any(sign not in wanted for sign in _signs(ctx, value, POINTS))
 
 
-def _signs(ctx: View, value: Scalar) -> Iterator[int]:
-    for point in _points(ctx) if value.variables.isdisjoint(ctx.moving) else ():
+def _signs(ctx: View, value: Scalar, points: int) -> Iterator[int]:
+    for point in islice(_points(ctx), points) if value.variables.isdisjoint(ctx.moving) else ():
         try:
             sign = point.sign(value)
         except UNCLEAR:
@@ -53,11 +55,7 @@ def _signs(ctx: View, value: Scalar) -> Iterator[int]:
 
 def _points(ctx: View) -> Iterator[Point]:
     """Points that meet every assumption, each found when it is first wanted."""
-    found = 0
-    for k in range(ATTEMPTS):
-        if found < POINTS and (point := _point(ctx, k)):
-            found += 1
-            yield point
+    return filter(None, (_point(ctx, k) for k in range(ATTEMPTS)))
 
 
 def _point(ctx: View, k: int) -> Point | None:

@@ -69,7 +69,8 @@ def square(ctx: View, b: Matrix, p: Matrix) -> Scalar:
     facts = [*ctx.assumed, *ctx.entrywise]
     sides = [side for word, rest in ctx.rules.items() for side in (*word, rest)]
     constrained = frozenset[Atom]().union(*(f.variables for f, _ in facts), *(x.variables for x in sides))
-    may_vanish = all(isinstance(word[-1], Named) and word[-1] not in constrained for word in b.terms if word)
+    loose = [word for word in b.terms if word and isinstance(word[-1], Named) and word[-1] not in constrained]
+    may_vanish = len(loose) == len(b.terms) or any(len(word) == 1 for word in loose)  # Xw, or y - anything
     return squares(ctx, [(ONE, b, p)], strictly=b.shape == SCALAR or not may_vanish).scalar
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from derivations.kernel.algebra import ONE, Exp, Log, Monomial, Scalar, factors, is_long_power
+from derivations.kernel.algebra import ONE, ZERO, Exp, Log, Monomial, Scalar, factors, is_long_power
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
 from derivations.kernel.polynomials import Rational
@@ -22,6 +22,7 @@ from derivations.kernel.signs import (
     Signs,
     product_sign,
 )
+from derivations.kernel.terms import once
 from derivations.search.guide import takes_all
 from derivations.search.knowledge import about, on_top, relevant
 from derivations.search.simplex import nonnegative_solution
@@ -189,12 +190,14 @@ def _certify(ctx: View, value: Scalar) -> None:
     plain: list[dict[Hashable, Rational]] = [dict(column.terms.items()) for column in columns]
     products = list(columns.values())
     for side in (value, -value):
+        if takes_all(ctx, side, NEGATIVE):
+            continue
         target: dict[Hashable, Rational] = dict(side.terms.items())
         if not ctx.evident(side) <= NONNEGATIVE:
             if (weights := nonnegative_solution(plain, target)) is None:
                 continue
             combination(ctx, [[(Scalar.of(w), 1), *products[k]] for k, w in weights.items()])
-        if ctx.evident(side) == NONNEGATIVE and any(strict):
+        if ctx.evident(side) == NONNEGATIVE and any(strict) and not takes_all(ctx, side, NIL):
             marked = [
                 column | {"strict": 1} if flag else column for column, flag in zip(plain, strict, strict=True)
             ]
@@ -262,10 +265,12 @@ def _degree(monomial: Monomial) -> int:
     return sum([abs(k) for _, k in monomial])
 
 
-def _ratio(monomial: Monomial, part: Monomial) -> Scalar | None:
+@once
+def _ratio(monomial: Monomial, part: Monomial) -> Scalar:
+    """The quotient, or 0 if that is no monomial."""
     powers = dict(monomial)
     for atom, k in part:
         powers[atom] = powers.get(atom, 0) - k
         if powers[atom] < 0:
-            return None
+            return ZERO
     return Scalar({tuple(item for item in powers.items() if item[1]): 1})
