@@ -134,7 +134,9 @@ class Scalar(Term):
             return value
         if isinstance(value, Term):
             return value.scalar
-        return ONE if value == 1 else _scalar(_tidied({(): value}))
+        if value.denominator != 1:
+            return _scalar({(): value})
+        return ONE if value == 1 else _scalar({(): value.numerator}) if value else ZERO
 
     @cached
     def atoms(self) -> list[Atom]:
@@ -191,6 +193,9 @@ class Scalar(Term):
         if not self.terms:
             return 0, ZERO
         values = self.terms.values()
+        if len(values) == 1:
+            ((monomial, c),) = self.terms.items()
+            return None if c == 1 else (c, _scalar({monomial: 1}, self.divisors))
         c = ratio(math.gcd(*[v.numerator for v in values]), math.lcm(*[v.denominator for v in values]))
         if self.terms[max(self.terms, key=_monomial_order)].numerator < 0:
             c = -c

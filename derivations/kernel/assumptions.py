@@ -110,7 +110,7 @@ def is_of_kind(reader: Reader, value: Matrix, kind: Kind) -> bool:
 
 def _of_kind(ctx: Context, value: Matrix, kind: Kind) -> Iterator[Condition]:
     for c, signs in _BOUNDS.get("positive" if kind.form == "simplex" else kind.entries, {}).items():
-        yield Condition(value - _filled(ctx, value.shape, Scalar.of(c)), signs)
+        yield Condition(value - _filled(ctx, value.shape, Scalar.of(c)) if c else value, signs)
     if kind.form == "simplex":
         yield Condition(multiply(ctx, ones(ctx, value.shape[0]).flipped, value) - Matrix.of(ONE), NIL)
     if kind.form == "posdef":

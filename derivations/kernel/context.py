@@ -119,7 +119,7 @@ class Context:
     def evident(self, value: Scalar) -> Signs:
         """The signs that the value can have, by its form and by what has been learnt."""
         if not value.atoms:
-            return NIL if not value.terms else POSITIVE if value.terms[()] > 0 else NEGATIVE
+            return NIL if not value.terms else POSITIVE if value.terms[()].numerator > 0 else NEGATIVE
         if value.atom is not None:
             return self._atom_sign(value.atom)
         if (signs := self._evident.get(value)) is None:
@@ -356,6 +356,9 @@ class Substitution:
         return result
 
     def _scalar(self, value: Scalar) -> Scalar:
+        if value.atom is not None:
+            result = self.atom(value.atom)
+            return result if isinstance(result, Scalar) else result.scalar
         found = [self.atom(atom) for atom in value.atoms]
         new = {a: x if isinstance(x, Scalar) else x.scalar for a, x in zip(value.atoms, found, strict=True)}
         negative = dict.fromkeys(atom for monomial in value.terms for atom, k in monomial if k < 0)
@@ -376,7 +379,8 @@ class Substitution:
 
     def matrix(self, value: Matrix) -> Matrix:
         if value.shape == SCALAR:
-            return Matrix.of(self.scalar(value.scalar))
+            new = self.scalar(old := value.scalar)
+            return value if new is old else Matrix.of(new)
         if self.values and not value.inside.isdisjoint(self.values):
             return self._matrix(value)
         if (result := self.ctx.memo.matrices.get(value)) is None:

@@ -192,6 +192,8 @@ class Matrix(Term):
         return bool(self.terms)
 
     def __add__(self, other: Matrix) -> Matrix:
+        if self.shape == other.shape == SCALAR:
+            return Matrix.of(self.scalar + other.scalar)
         return combine(self.shape, (self, other))
 
     def __neg__(self) -> Matrix:

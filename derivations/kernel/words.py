@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from derivations.kernel.algebra import ONE, Scalar, is_integer, total
 from derivations.kernel.context import Context, Summand, remembered
 from derivations.kernel.errors import Unproved
@@ -35,7 +37,7 @@ def count(ctx: Context, size: Size) -> Scalar:
 def multiply(ctx: Context, *matrices: Matrix) -> Matrix:
     """The product from left to right. A 1×1 factor is a number and fits anywhere."""
     first, *others = matrices
-    if not others or first.shape == SCALAR or others[0].shape == SCALAR:
+    if not others or others[0].shape == SCALAR:
         first = _respelled(ctx, first)
     for other in others:
         first = _times(ctx, first, other)
@@ -83,6 +85,8 @@ def ones(ctx: Context, size: Size) -> Matrix:
 
 def entry(ctx: Context, matrix: Matrix, i: Scalar, j: Scalar = ONE) -> Scalar:
     """M[i, j] = eᵢᵀ M eⱼ."""
+    if matrix.shape[1] is SINGLE and j is ONE:
+        return _times(ctx, unit(ctx, i, matrix.shape[0]).flipped, matrix).scalar
     return multiply(ctx, unit(ctx, i, matrix.shape[0]).flipped, matrix, unit(ctx, j, matrix.shape[1])).scalar
 
 
@@ -139,8 +143,7 @@ def _match(ctx: Context, word: Word) -> tuple[int, int, Matrix] | None:
 def _spelled(ctx: Context, word: Word, outer: Shape) -> Matrix:
     if found := _match(ctx, word):
         return splice(ctx, word, *found, outer)
-    for k in range(len(word) - 1):
-        a, b = word[k : k + 2]
+    for k, (a, b) in enumerate(pairwise(word)):
         if (value := _pair(ctx, a, b)) is not None:
             return splice(ctx, word, k, k + 2, value, outer)
         if (value := _pair(ctx, b.flipped, a.flipped)) is not None:

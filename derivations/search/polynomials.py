@@ -10,7 +10,7 @@ from itertools import combinations, combinations_with_replacement
 from derivations.kernel.algebra import ONE, ZERO, Exp, Log, Monomial, Scalar, factors, is_long_power
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
-from derivations.kernel.polynomials import Rational
+from derivations.kernel.polynomials import Rational, ratio
 from derivations.kernel.rules import at_zero, combination, eventually, restated
 from derivations.kernel.signs import (
     NEGATIVE,
@@ -203,7 +203,9 @@ def _certify(ctx: View, value: Scalar) -> None:
             ]
             weights = nonnegative_solution([*marked, {m: -c for m, c in target.items()}], {"strict": 1})
             if weights and (scale := weights.pop(len(plain), None)):
-                combination(ctx, [[(Scalar.of(w / scale), 1), *products[k]] for k, w in weights.items()])
+                combination(
+                    ctx, [[(Scalar.of(ratio(w, scale)), 1), *products[k]] for k, w in weights.items()]
+                )
         if len(ctx.evident(value)) <= 1:
             return
 
