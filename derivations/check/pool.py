@@ -212,16 +212,19 @@ class _Worker:
 
     def _answer(self, seconds: float | None) -> bytes:
         """Time is the worker's processor time, so a busy machine gives the same verdicts."""
-        start = self._seconds_used()
+        start = None  # most tasks are over before the first glance
         while True:
             with suppress(Empty):
                 if answer := self.answers.get(timeout=_GLANCE_SECONDS):
                     return answer
                 raise OutOfMemory("ended without an answer, perhaps for want of memory")
             _leave_if_abandoned()
-            if seconds is not None and self._seconds_used() - start > seconds:
+            if seconds is None:
+                continue
+            start = self._seconds_used() if start is None else start
+            if self._seconds_used() - start > seconds:
                 raise Stopped(f"was stopped at its limit of {seconds:g} s")
-            if seconds is not None and self.memory() > MEMORY_BYTES:
+            if self.memory() > MEMORY_BYTES:
                 raise OutOfMemory
 
     def _seconds_used(self) -> float:

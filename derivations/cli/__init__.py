@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import difflib
+import gc
 import importlib
 import io
 import os
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Whatever goes wrong, there is no traceback, and status 1 is kept for “refuted”."""
     words = list(sys.argv[1:] if argv is None else argv)
     _open_the_streams()
+    gc.set_threshold(50_000)  # trees are many small objects, in few cycles
     try:
         status = _run(words)
         sys.stdout.flush()
