@@ -14,7 +14,6 @@ from derivations.notation.shapes import check_shapes
 from derivations.notation.text import text
 from derivations.notation.tree import Number
 from derivations.refute import Finding, refute
-from derivations.search import prove
 
 Hints = Sequence[tuple[Theorem, Citation]]
 
@@ -29,6 +28,8 @@ def satisfiable(scope: Scope) -> Finding:
 
 
 def attempt(claim: Claim, lemmas: Sequence[Theorem], hints: Hints) -> Attempt:
+    from derivations.search import prove  # with NumPy, which only a worker should pay for
+
     try:
         check_shapes(claim)
         theorem = prove(claim, lemmas, hints)

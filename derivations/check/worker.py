@@ -27,7 +27,8 @@ def serve() -> None:
     pool.become_a_worker()
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    import_module("derivations.check.tasks")  # now, so that no line's time is spent on it
+    for module in ("derivations.check.tasks", "derivations.search"):
+        import_module(module)  # now, so that no line's time is spent on it
     gc.freeze()
     gc.set_threshold(50_000)  # proofs make many small objects, and few cycles
     _send(answers, pickle.dumps(os.getpid()))

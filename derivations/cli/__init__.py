@@ -7,6 +7,7 @@ import difflib
 import gc
 import importlib
 import io
+import mmap
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ COMMANDS = {
     "build": ("book", "build the book as static files"),
     "pdf": ("book", "write the book as one PDF"),
 }
+# OpenBLAS ends the whole process, with status 1, if it cannot have its buffers as NumPy or SciPy is imported.
+MEGABYTES_TO_START = {"eval": 200, "fit": 340, "serve": 340, "build": 340, "pdf": 340}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -66,6 +69,7 @@ def _run(words: list[str]) -> int:
         return _without_a_command(words)
     name = words[0]
     module_name, purpose = COMMANDS[name]
+    _require_room(MEGABYTES_TO_START.get(name, 1))
     module = importlib.import_module(f"{__name__}.{module_name}")
     parser = _Parser(prog=f"derivations {name}", description=f"{purpose[0].upper()}{purpose[1:]}.")
     getattr(module, f"configure_{name}")(parser)
@@ -90,6 +94,14 @@ def _without_a_command(words: list[str]) -> int:
         return 0
     parser.print_help(sys.stderr)
     return BAD_INPUT
+
+
+def _require_room(megabytes: int) -> None:
+    """Reserves the addresses and gives them back; no memory is touched."""
+    try:
+        mmap.mmap(-1, megabytes * 2**20, access=mmap.ACCESS_COPY).close()
+    except OSError:
+        raise MemoryError from None
 
 
 def _fail(message: str, words: list[str], status: int) -> int:

@@ -35,6 +35,8 @@ def read(parse: Callable[[str, Scope], _Read], text: str, scope: Scope) -> _Read
 def blaming(path: Path, content: bytes) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except Exception as error:
         frames = [one for one in traceback.extract_tb(error.__traceback__) if one.filename == str(path)]
         line = frames[-1].lineno if frames else error.lineno if isinstance(error, SyntaxError) else None

@@ -94,6 +94,13 @@ def test_want_of_memory(shell, megabytes):
 
 
 @on_linux
+@pytest.mark.parametrize("words", ["eval coin-mle h=1 n=2", "fit coin tosses.csv", "build"])
+def test_want_of_memory_for_numpy(shell, words):
+    run = shell(f'ulimit -v {110 * 1024}; timeout 100 "${{@:1:3}}" {words}')
+    assert (run.returncode, run.stderr) == (70, "derivations: there is not enough memory\n")
+
+
+@on_linux
 def test_ctrl_c_ends_verify_and_its_workers_without_finishing_their_lines():
     with subprocess.Popen(
         [*PROGRAM, "verify"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, process_group=0
