@@ -124,7 +124,8 @@ def _leave_if_abandoned() -> None:
 
 def _idle_worker(task: object) -> _Worker | None:
     """If possible one that has done this task before, and so has made its slow imports."""
-    for worker in sorted(_workers.idle[::-1], key=lambda one: task not in one.tasks):
+    latest_first = _workers.idle[::-1]
+    for worker in sorted(latest_first, key=lambda one: task not in one.tasks):
         with suppress(ValueError):  # another thread was quicker
             _workers.idle.remove(worker)
             return worker
