@@ -1,5 +1,6 @@
 """What tests in every folder share: outside files, a browser, an installed copy, and the rule on skips."""
 
+import compileall
 import json
 import os
 import shutil
@@ -119,10 +120,12 @@ def pytest_configure(config):
         folder = TemporaryDirectory(prefix="derivations-cache-")
         config.add_cleanup(folder.cleanup)
         os.environ["DERIVATIONS_CACHE"] = folder.name
+        # Under PYTHONDONTWRITEBYTECODE, each command that a test starts would compile the package anew.
+        compileall.compile_dir(ROOT / "derivations", quiet=2)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--exhaustive", action="store_true", help="also run the slow tests that try every case")
+    parser.addoption("--exhaustive", action="store_true", help="also run the slow tests")
 
 
 @pytest.hookimpl(tryfirst=True)

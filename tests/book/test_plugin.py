@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 
 import derivations
 from derivations.book import trusted
@@ -55,6 +56,7 @@ def test_one_build_names_every_fault_and_writes_nothing(small_book):
     assert not (small_book.folder / "site").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_dead_link_in_a_notebook_fails_the_build(small_book):
     small_book.edit("notebook.py", "square.md", "cube.md")
     status, messages = small_book.build(only="coins/notebook.md")

@@ -110,6 +110,7 @@ def test_a_page_that_is_asked_for_goes_ahead_of_the_rest(small_book):
     assert "Traceback" not in small_book.messages()
 
 
+@pytest.mark.exhaustive
 def test_nothing_stale_survives_an_edit_while_serving_or_between_runs(small_book):
     with serving(small_book) as read:
         assert "mixed term is 30" in (first := read("coins/square/"))

@@ -13,6 +13,8 @@ from derivations.notation.parse import parse_document
 HERE = Path(__file__).parent
 SURFACE = json.loads((HERE / "surface.json").read_text(encoding="utf-8"))
 LIBRARY = Library(results.chains)  # shared, so that what the files cite is proved once
+# To prove every download is to prove the book a second time, so the others run with --exhaustive.
+SAMPLE = ("beta-posterior", "normal-normal", "ridge-is-map")
 every_released_result = pytest.mark.parametrize("id", SURFACE["results"])
 
 
@@ -27,7 +29,10 @@ def statement(chain):
     return ends, relations, {chain.scope.unfold(given) for given in chain.scope.givens}
 
 
-@every_released_result
+@pytest.mark.parametrize(
+    "id",
+    [pytest.param(id, marks=() if id in SAMPLE else pytest.mark.exhaustive) for id in SURFACE["results"]],
+)
 def test_a_saved_download_is_still_proved(id):
     report = check_text(download(id), library=LIBRARY).report
     assert report.verdict == "proved", str(report)
