@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import difflib
 import gc
 import importlib
@@ -44,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _open_the_streams()
     gc.set_threshold(50_000)  # trees are many small objects, in few cycles
+    atexit.register(gc.freeze)  # or Python walks them all on its way out, and Ctrl-C waits for it
     try:
         status = _run(words)
         sys.stdout.flush()
