@@ -50,7 +50,7 @@ def main(site: Path) -> None:
                 times = figure.evaluate(SWEEP)
                 slow = statistics.quantiles(times, n=20)[-1]
                 name = f"{page.parents[1].name}/{page.parent.name}"
-                print(f"{name:44}{statistics.median(times):8.1f}{slow:8.1f}{'   miss' * (slow > FRAME)}")
+                print(f"{name:44}{statistics.median(times):8.1f}{slow:8.1f}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ DIR is a checkout of a release, installed in its own .venv. Its runs alternate w
 """
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -45,6 +46,8 @@ def main():
     programs = {"This version": (sys.executable, ROOT)}
     if arguments.release:
         programs["Release"] = (arguments.release.resolve() / ".venv/bin/python", arguments.release)
+    for _, checkout in programs.values():
+        compileall.compile_dir(checkout / "derivations", quiet=1)
     print(f"Seconds by the wall clock; the median of {arguments.repeats}.\n")
     print(f"| Command | {' | '.join(programs)} |\n|---|{'---|' * len(programs)}")
     for command in COMMANDS:
