@@ -107,10 +107,10 @@ class Context:
         if bound:
             self.declare(bound)
 
-    def home(self, value: Term) -> Context:
-        """The context outside every binder that the value does not depend on."""
+    def home(self, *values: Term) -> Context:
+        """The context outside every binder that the values do not depend on. Their signs are asked there."""
         ctx = self
-        while ctx.parent and ctx.bound and ctx.bound not in value.variables:
+        while ctx.parent and ctx.bound and not any(ctx.bound in value.variables for value in values):
             ctx = ctx.parent
         return ctx
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from derivations.kernel.algebra import ZERO
 from derivations.kernel.assumptions import Condition, both_sides, conditions, is_of_kind
 from derivations.kernel.context import Context
 from derivations.kernel.errors import Unproved
@@ -80,7 +79,7 @@ class Lemma:
             return None
         values = tuple([reader.names[name] for name in self._reads])
         if (reader.ctx, values) not in self._instances:
-            ctx = max(map(reader.ctx.home, values or [Matrix.of(ZERO)]), key=lambda home: home.depth)
+            ctx = reader.ctx.home(*values)
             if (ctx, values) not in self._instances:
                 self._instances[ctx, values] = None
                 with suppress(Unproved):

@@ -131,7 +131,7 @@ class Reader:
                 def term(at: Context, i: Scalar) -> Matrix:
                     value = body(at, i)
                     if upper is not None:
-                        ctx.written.append(WrittenSum(lower, upper, i.atom, value))
+                        ctx.home(lower, upper, value).written.append(WrittenSum(lower, upper, i.atom, value))
                     return value
 
                 return summation(ctx, term, lower, upper)
@@ -171,7 +171,7 @@ def _operation(ctx: Context, op: str, operands: Sequence[Matrix]) -> Matrix | Sc
         case "*", [a, b]:
             value = words.multiply(ctx, a, b)
             if value.shape != SCALAR or a.shape != SCALAR:
-                ctx.written.append(WrittenProduct(a, b, value))
+                ctx.home(a, b).written.append(WrittenProduct(a, b, value))
             return value
         case "/", [a, b]:
             return a * ctx.reciprocal(b.scalar)
@@ -196,7 +196,7 @@ def _operation(ctx: Context, op: str, operands: Sequence[Matrix]) -> Matrix | Sc
         case "column", [a, j]:
             return words.multiply(ctx, a, words.unit(ctx, j.scalar, a.shape[1]))
         case "log", [x]:
-            ctx.written.append(WrittenBase(x.scalar))
+            ctx.home(x).written.append(WrittenBase(x.scalar))
     return functions.applied(ctx, op, [x.scalar for x in operands])
 
 
@@ -204,7 +204,7 @@ def _power(ctx: Context, base: Matrix, exponent: Scalar) -> Matrix | Scalar:
     k = exponent.number
     if base.shape == SCALAR:
         if k is None:
-            ctx.written.append(WrittenBase(base.scalar))
+            ctx.home(base).written.append(WrittenBase(base.scalar))
         return functions.power(ctx, base.scalar, exponent)
     if k is None or k.denominator != 1 or abs(int(k)) > LONGEST_POWER:
         raise Unproved("the kernel knows only small whole powers of a matrix")

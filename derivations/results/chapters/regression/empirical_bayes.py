@@ -79,8 +79,9 @@ def derive(d: Derivation) -> None:
 
     lemma noise-equation  # The noise slope is zero exactly when the noise variance equals the first fraction.
     sigma * diff(L, sigma)
-      = RSS / sigma^2 - (n - gamma)  by noise-slope              # This is the slope.
-      = (RSS / (n - gamma) - sigma^2) * ((n - gamma) / sigma^2)  # Take out a positive factor.
+      = RSS / sigma^2 - (n - gamma)  by noise-slope  # This is the slope.
+      # Take out a positive factor.
+      = (RSS / (n - gamma) - sigma^2) * ((n - gamma) / sigma^2)  by spare
 
     # Then the prior slope is zero exactly when the prior variance equals the first fraction.
     lemma prior-equation
