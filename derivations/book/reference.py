@@ -34,9 +34,10 @@ def totals(page: Page) -> dict[str, int | str]:
 
 def so_far(book: Book) -> str:
     """What a page that surveys the proofs must say until they are all there."""
+    verb = "is" if len(book.proved) == 1 else "are"
     words = (
-        f"So far {len(book.proved)} of the {len(book.entries)} results are proved, and this page counts "
-        "those alone. Each result is proved before its own page is shown."
+        f"So far {len(book.proved)} of the {len(book.entries)} results {verb} proved, and this page counts "
+        "no others. Each result is proved before its own page is shown."
     )
     return f'<div {SO_FAR} data-search-exclude=""><p>{words}</p></div>'
 
