@@ -4,6 +4,7 @@ import compileall
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -122,6 +123,8 @@ def pytest_configure(config):
         os.environ["DERIVATIONS_CACHE"] = folder.name
         # Under PYTHONDONTWRITEBYTECODE, each command that a test starts would compile the package anew.
         compileall.compile_dir(ROOT / "derivations", quiet=2)
+        # A shell's background job ignores Ctrl-C, and so would each command to which a test sends it.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

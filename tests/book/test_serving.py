@@ -41,7 +41,10 @@ def free_port():
 def assert_it_ends_whole(process, ending):
     children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(ending)
-    process.wait(PATIENCE_SECONDS)
+    try:
+        process.wait(PATIENCE_SECONDS)
+    finally:
+        process.kill()
     _, alive = psutil.wait_procs(children, 0)
     for child in alive:
         assert eventually(lambda one=child: not one.is_running() or one.status() == psutil.STATUS_ZOMBIE)

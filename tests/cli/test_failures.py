@@ -111,7 +111,10 @@ def test_ctrl_c_ends_verify_and_its_workers_without_finishing_their_lines():
         for worker in workers:
             worker.suspend()  # so that it would never answer
         os.killpg(verify.pid, signal.SIGINT)
-        out, err = verify.communicate(timeout=100)
+        try:
+            out, err = verify.communicate(timeout=100)
+        finally:
+            verify.kill()  # or a failure would wait for it without end
     assert (verify.returncode, out) == (130, "")
     assert "Traceback" not in err
     assert psutil.wait_procs(workers, timeout=100)[1] == []
