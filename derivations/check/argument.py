@@ -13,7 +13,7 @@ from derivations.check.runner import Answer, Arguments, Runner, Stopped
 from derivations.errors import InternalError, summary
 from derivations.kernel import Theorem, Unproved, conclude
 from derivations.notation.document import Chain, Citation, Claim, Line
-from derivations.refute import Finding
+from derivations.refute import GLANCE, Finding
 
 # Processor time on one line, for the kernel and again for the refuter.
 LINE_SECONDS = 10.0
@@ -83,19 +83,37 @@ class Argument:
     def __post_init__(self) -> None:
         self.claims = self.chain.claims()
 
-    def finding(self, claim: Claim) -> Finding:
-        return self._findings.get(claim, lambda: self.bench.refuter(tasks.cross_check, claim))
+    def finding(self, claim: Claim, line: Line) -> Finding:
+        """A glance is enough for a line that the kernel proves, if values can meet its assumptions."""
+        glance = self.cross_check(claim, GLANCE)
+        is_proved = glance.status in ("agreed", "unknown") and self._alone(claim, line).theorem
+        if is_proved and (glance.status == "agreed" or self.satisfiable(claim).status == "agreed"):
+            return glance
+        finding = self.cross_check(claim, 1)
+        return glance if glance.status == "refuted" != finding.status else finding
+
+    def cross_check(self, claim: Claim, effort: int) -> Finding:
+        return self._findings.get(
+            (claim, effort), lambda: self.bench.refuter(tasks.cross_check, claim, effort)
+        )
+
+    def satisfiable(self, claim: Claim) -> Finding:
+        """Whether values meet the claim's assumptions."""
+        question = claim.scope, claim.dense
+        return self._findings.get(question, lambda: self.bench.refuter(tasks.satisfiable, *question))
 
     def attempt(self, claim: Claim, line: Line) -> Attempt:
-        def work() -> Attempt:
-            hints = self.hints(line)
-            alone = self.bench.kernel(claim, (), hints)
-            # Most lines need no earlier chain, and so need not wait for one to be proved.
-            if alone.theorem or alone.obstacle != "gap" or not (lemmas := self.lemmas()):
-                return alone
-            return self.bench.kernel(claim, lemmas, hints)
+        alone = self._alone(claim, line)
+        # Most lines need no earlier chain, and so need not wait for one to be proved.
+        if alone.theorem or alone.obstacle != "gap" or not (lemmas := self.lemmas()):
+            return alone
+        return self._attempts.get(
+            (claim, line.by, "with lemmas"), lambda: self.bench.kernel(claim, lemmas, self.hints(line))
+        )
 
-        return self._attempts.get((claim, line.by), work)
+    def _alone(self, claim: Claim, line: Line) -> Attempt:
+        """With only what the line cites."""
+        return self._attempts.get((claim, line.by), lambda: self.bench.kernel(claim, (), self.hints(line)))
 
     def lemmas(self) -> list[Theorem]:
         """The theorems that the kernel may try unasked."""
@@ -119,7 +137,7 @@ class Argument:
     def _conclusion(self) -> Theorem | None:
         steps = []
         for claim, line in zip(self.claims, self.chain.lines, strict=True):
-            if not self.of_the_book and self.finding(claim).status == "refuted":
+            if not self.of_the_book and self.finding(claim, line).status == "refuted":
                 return None
             if not (step := self.attempt(claim, line).theorem):
                 return None

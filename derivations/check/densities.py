@@ -12,6 +12,7 @@ from derivations.notation.document import Claim
 from derivations.notation.errors import NotationError
 from derivations.notation.text import text
 from derivations.notation.tree import NEGATED, Apply, Expr, conjuncts, has_op, operations
+from derivations.refute import GLANCE
 
 
 def require_densities(arguments: Sequence[Argument]) -> None:
@@ -25,8 +26,8 @@ def require_densities(arguments: Sequence[Argument]) -> None:
             for part in conjuncts(given)
             if _is_of_distribution(scope.expand(part)) and unknown & mentioned([scope.expand(part)])
         ]
-        # The refuter's finding on the first line, which its verdict needs anyway, may show that they are met.
-        if not suspects or argument.finding(argument.claims[0]).status in ("agreed", "refuted"):
+        # The refuter's glance at the first line, which its verdict needs anyway, may show that they are met.
+        if not suspects or argument.cross_check(argument.claims[0], GLANCE).status in ("agreed", "refuted"):
             continue
         for position, given in suspects:
             assert isinstance(given, Apply)

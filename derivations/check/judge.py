@@ -45,7 +45,7 @@ def judge(argument: Argument, index: int, unmet: Finding | None) -> LineReport:
 
 
 def _judge(argument: Argument, claim: Claim, line: Line, unmet: Finding | None) -> LineReport:
-    bench, numbers = argument.bench, argument.finding(claim)
+    bench, numbers = argument.bench, argument.finding(claim, line)
     if numbers.status == "refuted":
         attempt = replace(bench, seconds=SECOND_OPINION_SECONDS).kernel(claim, (), argument.hints(line))
     else:
@@ -53,11 +53,11 @@ def _judge(argument: Argument, claim: Claim, line: Line, unmet: Finding | None) 
     if numbers.status == "refuted" and attempt.theorem:
         return _fault(line, f"the kernel proved this line, but {numbers.message}")
     if numbers.status in ("agreed", "doubted") and not attempt.theorem:
-        harder = bench.refuter(tasks.cross_check, claim, HARDER)
+        harder = argument.cross_check(claim, HARDER)
         numbers = harder if harder.status in ("refuted", "doubted", numbers.status) else numbers
 
     if not unmet and numbers.status == "unknown" and attempt.theorem:
-        assumed = bench.refuter(tasks.satisfiable, claim.scope, claim.dense)
+        assumed = argument.satisfiable(claim)
         unmet = None if assumed.status == "agreed" else assumed
     satisfiable = not unmet and numbers.status != "unsampled"
     outcome, reason = verdict(unmet or numbers, attempt, satisfiable)

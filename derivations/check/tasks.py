@@ -13,13 +13,13 @@ from derivations.notation.errors import ShapeMismatch, Unsupported, shortened
 from derivations.notation.shapes import check_shapes
 from derivations.notation.text import text
 from derivations.notation.tree import Number
-from derivations.refute import Finding, refute
+from derivations.refute import GLANCE, Finding, refute
 
 Hints = Sequence[tuple[Theorem, Citation]]
 
 
 def cross_check(claim: Claim, effort: int = 1) -> Finding:
-    return refute(claim, effort=effort)
+    return refute(claim, effort=effort, tidy=effort != GLANCE)
 
 
 def satisfiable(scope: Scope, dense: frozenset[str] = frozenset()) -> Finding:

@@ -2,7 +2,8 @@
 
 from derivations.refute.claims import refute
 from derivations.refute.finding import Counterexample, Finding
+from derivations.refute.search import GLANCE
 from derivations.refute.values import evaluate, samples
 from derivations.refute.work import Undefined, Unknown
 
-__all__ = ["Counterexample", "Finding", "Undefined", "Unknown", "evaluate", "refute", "samples"]
+__all__ = ["GLANCE", "Counterexample", "Finding", "Undefined", "Unknown", "evaluate", "refute", "samples"]

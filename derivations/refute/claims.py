@@ -24,7 +24,8 @@ _AT_A_JUMP = "where a density jumps its value is a convention; leave that point 
 def refute(claim: Claim, seed: int = 0, effort: int = 1, tidy: bool = True) -> Finding:
     """Look for values at which the claim fails.
 
-    The same arguments always give the same finding. The work grows in proportion to `effort`.
+    The same arguments always give the same finding. The work grows in proportion to `effort`;
+    at `GLANCE` it is small, whatever the claim.
     With `tidy`, a counterexample's values are made as simple as they will go.
     """
     finding = _refuted(claim, seed, effort, tidy)

@@ -28,6 +28,10 @@ _CELLS = (24, 80, 300)
 _SIMPLEX_LAWS = {"~Dirichlet", "~Multinomial"}
 _DOUBT = "a numerical estimate, which may be wrong, disagrees"
 _MOST_SAMPLES, _FEWEST_SAMPLES, _MOST_AIMS = 24, 6, 6
+# The effort for a line that is expected to hold. Once values meet the assumptions, it may spend
+# `_WHOLE_GLANCE` more, and then stops even within an evaluation.
+GLANCE = 0
+_ONE_GLANCE, _WHOLE_GLANCE, _FEWEST_AT_A_GLANCE = 250, 10_000, 2
 
 
 def search(claim: Claim, seed: int, effort: int, tidy: bool) -> Finding:
@@ -52,7 +56,7 @@ def _trial(left: Node, relation: str, right: Node, sampler: Sampler) -> Trial | 
 
 class _Search:
     def __init__(self, claim: Claim, seed: int, effort: int) -> None:
-        self.graph, self.effort, self.work = Graph(claim.scope), effort, Work(0)
+        self.graph, self.effort, self.work = Graph(claim.scope), max(effort, 1), Work(0)
         left, right = self.graph.add(claim.left), self.graph.add(claim.right)
         self.variable, self.tied = claim.variable, claim.tied()
         names, ops = left.free | right.free, left.ops | right.ops
@@ -61,7 +65,14 @@ class _Search:
         self.trial = _trial(left, claim.relation, right, self.sampler)
         self.relation = claim.relation
         self.agreed, self.rest_is_estimated = 0, False
-        self.budget = effort * (_ANALYSIS if ops & ANALYSIS else _ALGEBRA)
+        self.is_glance = effort == GLANCE
+        self.budget = self.effort * (_ANALYSIS if ops & ANALYSIS else _ALGEBRA)
+        self.last: int | None = None  # of the units that a glance may spend
+        self.fewest = _FEWEST_AT_A_GLANCE if self.is_glance else _FEWEST_SAMPLES
+
+    def _granted(self, units: int) -> int:
+        """As many of these units as may still be spent."""
+        return units if self.last is None else min(units, self.last - self.work.spent)
 
     def run(self, tidy: bool) -> Finding:
         obstacle, doubt = "", None
@@ -88,12 +99,12 @@ class _Search:
 
     def _draw(self, sampler: Sampler, turn: int, *wanted: Node) -> Values | None:
         if wanted:
-            self.work.allow(_ONE_DRAW * min(self.effort, 10) // 10)
+            self.work.allow(self._granted(_ONE_DRAW * min(self.effort, 10) // 10))
         else:  # now and then, enough for assumptions that force large arrays
-            self.work.allow(_ONE_DRAW if turn % 8 else _ONE_TRIAL)
-        self.work.charge(10)
+            self.work.allow(self._granted(_ONE_DRAW if turn % 8 else _ONE_TRIAL))
         self.work.estimated = False
         with suppress(Undefined, Unknown):
+            self.work.charge(10)
             return sampler.sample(turn, wanted)
         return None
 
@@ -113,11 +124,13 @@ class _Search:
 
         def fresh(values: Values | None) -> Iterator[list[Values]]:
             if values is not None and (key := tuple(tuple(entries(v)) for v in values.values())) not in seen:
+                if self.is_glance and not seen:
+                    self.budget, self.last = _ONE_GLANCE, work.spent + _WHOLE_GLANCE
                 seen.add(key)
                 yield self._points(values)
 
         for turn in range(4 * _MOST_SAMPLES * effort):
-            patience = 1 if self.agreed >= _FEWEST_SAMPLES else 5 if self.agreed else 40
+            patience = 1 if self.agreed >= self.fewest else 5 if self.agreed else 40
             if work.spent > min(patience * self.budget, _CEILING) or (
                 seen and turn >= _MOST_SAMPLES * effort and patience == 1
             ):
@@ -141,7 +154,7 @@ class _Search:
     def _points(self, values: Values) -> list[Values]:
         points = [values]
         if self.variable in self.sampler.kinds:
-            self.work.allow(_ONE_DRAW)
+            self.work.allow(self._granted(_ONE_DRAW))
             for mood in ("plain", self.sampler.random.choice(("edge", "small", "large", "wide"))):
                 with suppress(Undefined, Unknown):
                     points += filter(None, [self.sampler.redrawn(values, self.variable, self.tied, mood)])
@@ -166,12 +179,13 @@ class _Search:
     def _try(self, points: list[Values], cells: int) -> Finding | None:
         """The trial, under a second distribution too if an expectation depends on which it is."""
         for skewed in (False, True):
-            work = Work(_CEILING if cells else _ONE_TRIAL, cells=cells, skewed=skewed)
+            work = Work(self._granted(_CEILING if cells else _ONE_TRIAL), cells=cells, skewed=skewed)
             try:
                 finding = self.trial.run(points, work)
             finally:
                 # One point that is too hard to evaluate must not end the search.
-                self.work.spent += work.spent if cells else min(work.spent, 10 * self.budget)
+                is_capped = not cells and not self.is_glance
+                self.work.spent += min(work.spent, 10 * self.budget) if is_capped else work.spent
                 self.work.estimated |= work.estimated
             if not work.distribution:
                 return finding

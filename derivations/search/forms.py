@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
-from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar
+from derivations.kernel.algebra import ONE, ZERO, Atom, Scalar, factors
 from derivations.kernel.atoms import Symbol
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
@@ -58,7 +58,9 @@ def decompose(ctx: View, matrix: Matrix) -> None:
     with suppress(Unproved):  # a multiple of a projection is a multiple of its own square
         word = min(matrix.terms, key=len)
         square = multiply(ctx, matrix.flipped, matrix)
-        if word in square.terms and square * (c := matrix.terms[word] / square.terms[word]) == matrix:
+        c = matrix.terms[word] / square.terms[word] if word in square.terms else ZERO
+        # Of uuᵀ that takes a long search for uᵀu ≠ 0, which is seldom true.
+        if square * c == matrix and all(ctx.sign(f) <= NONZERO for f, k in factors(c)[1].items() if k < 0):
             squares(ctx, [(c, matrix, Matrix.identity(matrix.size))])
             return
     with suppress(Unproved):  # aI + cP = (a + c)P + a(I - P) for a projection P

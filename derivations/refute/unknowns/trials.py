@@ -13,7 +13,7 @@ from derivations.notation.document import Claim
 from derivations.notation.errors import Unsupported
 from derivations.notation.tree import ZERO, Apply, Bind, Name, Number, walk
 from derivations.refute.finding import Finding
-from derivations.refute.search import search
+from derivations.refute.search import GLANCE, search
 from derivations.refute.unknowns.divergence import plain_integrals
 from derivations.refute.unknowns.hints import hint
 from derivations.refute.unknowns.instances import Attempt, Instance
@@ -30,6 +30,7 @@ from derivations.refute.work import Work
 _BUDGET, _PATIENCE = 16_000, 160_000
 _ONE_ATTEMPT, _ONE_SEARCH, _ONE_INTEGRAL, _ONE_FAILURE = 200, 1_800, 3_000, 7_000
 _FEWEST_AGREED, _MOST_TURNS, _MOST_TURNS_UNMET = 2, 16, 64
+_AT_A_GLANCE = 4_000
 _ROUNDED = "the line fails where the assumptions hold up to rounding, which may not be enough"
 _SHORT = 160  # characters, in a message that it is not worth trying to shorten
 
@@ -48,7 +49,7 @@ def search_instances(written: Claim, claim: Claim, seed: int, effort: int, tidy:
     with mp.workprec(53):
         finding = _Trials(problem, seed, effort, tidy, strict=True).run()
         if finding.status in ("unsampled", "unknown") and problem.has_two_readings:
-            loosely = _Trials(problem, seed, 1, tidy=False, strict=False).run()
+            loosely = _Trials(problem, seed, min(effort, 1), tidy=False, strict=False).run()
             return finding if loosely.status == "unsampled" else loosely
     return finding
 
@@ -63,7 +64,7 @@ class _Trials:
 
     def run(self) -> Finding:
         for turn, instance in self._instances():
-            effort = self.effort if self.problem.is_vacuous else 1
+            effort = self.effort if self.problem.is_vacuous else min(self.effort, 1)
             finding = search(instance.claim, self.seed + turn, effort, self.tidy)
             self.work.spent += _cost(instance.claim, finding)
             if finding.status == "agreed":
@@ -71,7 +72,7 @@ class _Trials:
             elif finding.status == "unknown":
                 self.obstacle = self.obstacle or finding.message
             elif _diverges(finding):
-                if self.strict and (certain := self._for_every_instance(instance)):
+                if self.strict and self.effort != GLANCE and (certain := self._for_every_instance(instance)):
                     return certain
                 self.obstacle = self.obstacle or "an integral diverges in each instance that was tried"
             elif finding.status != "unsampled":
@@ -131,7 +132,7 @@ class _Trials:
         plan = with_aims(plan) if problem.failure and self.strict else plan
         plan = plan if self.strict else chain([NORMAL], plan)  # whose density is one formula
         for turn, style in enumerate(
-            islice(plan, 1 if problem.is_vacuous else _MOST_TURNS_UNMET * self.effort)
+            islice(plan, 1 if problem.is_vacuous else _MOST_TURNS_UNMET * max(self.effort, 1))
         ):
             if self._is_over(turn):
                 return
@@ -143,6 +144,8 @@ class _Trials:
                     if instance.claim not in seen:
                         seen.add(instance.claim)
                         yield turn, instance
+                    if self.effort == GLANCE and self._is_over(turn):
+                        return
             except Unsupported as lack:
                 self.work.spent += _ONE_ATTEMPT
                 if not style.free:  # or else the style alone is at fault
@@ -152,6 +155,8 @@ class _Trials:
         claim, effort, spent = self.problem.claim, self.effort, self.work.spent
         if self.agreed and isinstance(claim.left, Number) and isinstance(claim.right, Number):
             return True  # all that was asked is whether the assumptions can be met
+        if effort == GLANCE:
+            return spent > (_AT_A_GLANCE if self.agreed or self.obstacle or self.failures else _PATIENCE)
         if self.first_refuted is not None:  # only a shorter counterexample is still looked for
             return spent > self.first_refuted + _BUDGET
         if not (self.agreed or self.failures):
