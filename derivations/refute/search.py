@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -120,7 +120,7 @@ class _Search:
 
     def _samples(self) -> Iterator[list[Values]]:
         """Random values while the budget lasts, then values aimed at the claim's delicate places."""
-        work, effort, seen = self.work, self.effort, set()
+        work, effort, seen = self.work, self.effort, set[Hashable]()
 
         def fresh(values: Values | None) -> Iterator[list[Values]]:
             if values is not None and (key := tuple(tuple(entries(v)) for v in values.values())) not in seen:

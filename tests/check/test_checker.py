@@ -13,7 +13,7 @@ from derivations.check.relevance import MAX_LEMMAS, Shelf, narrowed
 from derivations.check.runner import SameThread, Stopped
 from derivations.check.text import check_text
 from derivations.notation.parse import parse_document, parse_scope
-from derivations.refute import Counterexample, Finding
+from derivations.refute import GLANCE, Counterexample, Finding
 
 SQUARE = "let a: real\n\n(a + 1)^2\n = a^2 + 2*a + 1\n"
 
@@ -124,6 +124,20 @@ def test_a_proof_stands_without_a_comparison_if_the_assumptions_can_be_met(answe
     assert verdicts(SQUARE) == [(4, "proved")]
     answer(cross_check=Stopped("was stopped"), satisfiable=Finding("unsampled", 0, ""))
     assert verdicts(SQUARE) == [(4, "undecided")]
+
+
+@pytest.mark.parametrize(("factor", "verdict", "efforts"), [(2, "proved", []), (3, "refuted", [1])])
+def test_only_a_line_that_is_not_proved_gets_more_than_a_glance(monkeypatch, factor, verdict, efforts):
+    real, asked = tasks.cross_check, []
+
+    def cross_check(claim, effort):
+        asked.append(effort)
+        return Finding("agreed", 1, "") if effort == GLANCE else real(claim, effort)
+
+    monkeypatch.setattr(tasks, "cross_check", cross_check)
+    text = SQUARE.replace("2*a", f"{factor}*a")
+    assert check_text(text, library=Library(results.chains, SameThread())).report.verdict == verdict
+    assert asked == [GLANCE, *efforts]
 
 
 def test_advice_names_the_assumption_that_is_missing(answer):
