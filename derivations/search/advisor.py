@@ -9,6 +9,7 @@ from contextlib import suppress
 from derivations.kernel.algebra import Scalar
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import Matrix
 from derivations.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from derivations.search import (
     angles,
@@ -148,7 +149,6 @@ class Search:
 
     factors = staticmethod(factoring.factored)
     example = staticmethod(examples.example)
-    decompose = staticmethod(forms.decompose)
     unknown = staticmethod(equations.unknown)
     leading = staticmethod(equations.leading)
     multipliers = staticmethod(equations.multipliers)
@@ -167,6 +167,9 @@ class Search:
         self.work = self.cases = 0
         self.room: int | None = None  # how much deeper the search for an inequality may go
         self.active = Counter[Strategy]()
+
+    def decompose(self, ctx: View, matrix: Matrix) -> None:
+        forms.decompose(ctx, matrix)
 
     def settle(self, ctx: View, value: Scalar, wanted: Signs | None) -> None:
         if wanted in (NEGATIVE, NONPOSITIVE):

@@ -22,7 +22,7 @@ from derivations.search.laws import prove_law
 from derivations.search.leftover import as_tree, with_values_apart
 
 Hint = tuple[Theorem, Citation]
-_OF_MATRICES = frozenset({"positive-definite", "determinant-product"})
+_SQUARE = ("symmetric", "posdef")
 
 
 def prove(claim: Claim, lemmas: Sequence[Theorem] = (), hints: Sequence[Hint] = ()) -> Theorem:
@@ -59,23 +59,25 @@ def _shown(question: object) -> Expr | None:
 
 
 def _attempt(claim: Claim, hints: Sequence[Hint], outright: bool) -> Theorem:
+    """A fact is listed even if the search only tried it. So a claim with no matrix first does without any."""
     try:
-        theorem = kernel.prove(claim, Search(), hints, outright)
-        if theorem.facts & _OF_MATRICES and not any(
-            len(kind.sizes) > 1 for kind in claim.scope.kinds.values()
-        ):
-            # A fact is listed even if the search only tried it, as it does on the matrix of a sum of squares.
-            with suppress(Unproved):
-                return kernel.prove(claim, _WithoutMatrices(), hints, outright)
-        return theorem
+        if not any(len(kind.sizes) > 1 or kind.form in _SQUARE for kind in claim.scope.kinds.values()):
+            plain = _WithoutMatrices()
+            try:
+                return kernel.prove(claim, plain, hints, outright)
+            except Unproved:
+                if not plain.met_one:
+                    raise
+        return kernel.prove(claim, Search(), hints, outright)
     except RecursionError:
         raise Unproved("the search for a proof went too deep") from None
 
 
 class _WithoutMatrices(Search):
-    @staticmethod
-    def decompose(ctx: View, matrix: Matrix) -> None:
-        pass
+    met_one = False
+
+    def decompose(self, ctx: View, matrix: Matrix) -> None:
+        self.met_one = True
 
 
 def _sparing(claim: Claim, hints: list[Hint], outright: bool, too_few: list[Hint] | None) -> Theorem:

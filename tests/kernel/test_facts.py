@@ -54,3 +54,8 @@ define xbar = Sum(x[i], (i, 1, n)) / n
 b + Sum((x[i] - xbar)^2, (i, 1, n)) / 2 + k * n * (xbar - m)^2 / (2 * (k + n)) > 0
 """
     assert lemma(text).facts == frozenset()
+
+
+def test_a_claim_about_vectors_may_still_need_a_matrix_and_cites_its_facts():
+    text = "let d: size\nlet x: random vector(d)\n\ndet(Cov[x]) >= 0"
+    assert "positive-definite" in lemma(text).facts
