@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import starmap, zip_longest
 
 
 class _Node:
@@ -184,11 +185,13 @@ def children(expr: Expr) -> tuple[Expr, ...]:
     """The direct subexpressions; a binder's body comes first."""
     if isinstance(expr, Bind):
         return (expr.body, *expr.args)
-    return expr.args if isinstance(expr, Apply | Call) else ()
+    return expr.args if isinstance(expr, (Apply, Call)) else ()
 
 
 def with_children(expr: Expr, parts: tuple[Expr, ...]) -> Expr:
     """The same node over other subexpressions, in the order of `children`."""
+    if type(expr) is not TypedNorm and all(starmap(operator.is_, zip_longest(parts, children(expr)))):
+        return expr
     match expr:
         case Apply(op):
             return Apply(op, parts)
@@ -210,13 +213,13 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def has_op(expr: Expr, *ops: str) -> bool:
     """Whether its outermost operator is one of these."""
-    return isinstance(expr, Apply | Bind) and expr.op in ops
+    return isinstance(expr, (Apply, Bind)) and expr.op in ops
 
 
 def operations(expressions: Iterable[Expr], *ops: str) -> Iterator[Apply | Bind]:
     """Every subexpression that has one of these operators."""
     nodes = (node for expr in expressions for node in walk(expr))
-    return (node for node in nodes if isinstance(node, Apply | Bind) and node.op in ops)
+    return (node for node in nodes if isinstance(node, (Apply, Bind)) and node.op in ops)
 
 
 def free_names(expr: Expr) -> frozenset[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from derivations.notation.chance import AVERAGES, INDEPENDENCES, OVER_ALL_VALUES, QUANTILES, owner, parts_of
 from derivations.notation.document import Claim, Declaration, Kind, Scope
@@ -53,10 +54,9 @@ def with_draws(claim: Claim) -> Claim:
             raise Unsupported(f"another density of `{z}` needs a support that is all of a kind")
     supports = _supports(network, place, sides)
     facts = frozenset(fact for found in supports.values() for fact in found)
-    line = _Line(network, replace(place, facts=facts), scope)
     if any(at_every_value(given) & network.laws.keys() for given in scope.givens):
         raise Unsupported("an assumption on a mean given a name that has a law is not supported")
-    left, right, *givens = map(line.read, (*sides, *scope.givens))
+    left, right, *givens = map(_reader(scope, facts), (*sides, *scope.givens))
     for written, read in zip(scope.givens, givens, strict=True):
         if changed := at_every_value(written) ^ at_every_value(read):
             raise Unsupported(
@@ -74,9 +74,16 @@ def with_draws(claim: Claim) -> Claim:
     declarations = tuple(
         Declaration(d.name, d.kind, d.name in approximated) if d.law else d for d in scope.declarations
     )
-    kept = (*map(replace(line, place=place).read, held), *(given for given in givens if given != TRUE))
+    kept = (*map(_reader(scope, frozenset()), held), *(given for given in givens if given != TRUE))
     scope = replace(scope, declarations=declarations, givens=kept)
     return replace(claim, scope=scope, left=left, right=right, dense=claim.dense - network.laws.keys())
+
+
+@lru_cache(maxsize=64)
+def _reader(scope: Scope, facts: frozenset[Expr]) -> Callable[[Expr], Expr]:
+    """Reads where these facts hold. Lines share their sides, assumptions and lemmas, so it remembers."""
+    place = Place(Shapes.of(scope), declared_kinds(scope), facts)
+    return lru_cache(maxsize=64)(_Line(Network(scope.randoms), place, scope).read)
 
 
 def _supports(network: Network, place: Place, sides: Sequence[Expr]) -> dict[str, list[Expr]]:
