@@ -43,7 +43,10 @@ E[X]^2 * Var[X | Y] ; \mathbb{E}[X]^{2} \operatorname{Var}[X \mid Y]
 E[X/2 | Y] ; \mathbb{E}\!\left[ \frac{X}{2} \,\middle|\, Y \right]
 Cov[u] ; \operatorname{Cov}[\mathbf{u}]
 Pr(X > 0 | Y > 0) ; \Pr(X > 0 \mid Y > 0)
-P(A | B) ; \Pr(A = 1 \mid B = 1)
+P(A | B) ; \Pr(A \mid B)
+Pr(A and X > 0 | not B) ; \Pr(A \text{ and } X > 0 \mid \neg B)
+p(A | Y) / p(A) ; \frac{p(A \mid Y)}{p(A)}
+E[A | B] ; \mathbb{E}[A \mid B]
 E_q[log(q(Z))] ; \mathbb{E}_{q}[\log q(Z)]
 KL(q(Z), p(Z | X)) ; \mathrm{KL}(q(Z) \parallel p(Z \mid X))
 Normal(X | 0, a/2) ; \mathcal{N}(X \mid 0, a/2)
@@ -86,7 +89,7 @@ def test_independence(source, shown):
 def test_declarations():
     assert declarations_latex(SCOPE.declarations, SCOPE)[2:] == [
         r"X, Y, Z \in \mathbb{R} \text{ (random)}",
-        r"A, B \in \{0, 1\} \text{ (random)}",
+        r"A, B \text{ (events)}",
         r"\mathbf{u} \in \mathbb{R}^{n} \text{ (random)}",
         r"q(Z) > 0 \text{ (a density)}",
         r"f : \mathbb{R} \to \mathbb{R}",

@@ -7,6 +7,7 @@ from derivations.notation.chance import (
     INDEPENDENCES,
     QUANTILES,
     is_law,
+    is_valued,
     own_value,
     owner,
     parts_of,
@@ -15,7 +16,7 @@ from derivations.notation.chance import (
 from derivations.notation.families import family_of
 from derivations.notation.latex.boxes import Box, Level, applied, barred, fenced
 from derivations.notation.latex.place import Place
-from derivations.notation.tree import ONE, Apply, Expr, Name, Number, Random
+from derivations.notation.tree import ONE, ZERO, Apply, Expr, Name, Number, Random
 
 OF_CHANCE = (
     *AVERAGES,
@@ -25,6 +26,7 @@ OF_CHANCE = (
     "E_q",
     "KL",
     "is",
+    "complement",
     "group",
     "given",
     "density_at",
@@ -47,6 +49,8 @@ def chance(place: Place, expr: Apply) -> Box:
         case "is", (label, value):
             own = own_value(label)
             return Box(place.tex(own) if value == own else place.tex(Apply("=", (own, value))))
+        case "complement", (event,):
+            return Box(rf"\neg {place.tex(event)}")
         case "group", labels:
             listed = place.listed([own_value(label) for label in labels])
             return Box(fenced(listed) if len(labels) > 1 else listed)
@@ -64,16 +68,38 @@ def chance(place: Place, expr: Apply) -> Box:
             return applied(
                 rf"\operatorname{{{op}}}", barred(place.listed([body, *level]), place.listed(held))
             )
-    parts, given = list(expr.args[:-1]), place.listed(printed_after_bar(expr))
+    parts = list(expr.args[:-1])
+    given = place.listed([_by_name(place, item) for item in printed_after_bar(expr)])
     if expr.op in INDEPENDENCES:
         return Box(_independence(place, parts, given), Level.CASES)
     if expr.op == "given":
         return Box(rf"{place.listed(parts)} \mid {given}", Level.CASES)
-    inside = barred(place.listed(parts), given)
     if expr.op in _AVERAGES:
-        return applied(_AVERAGES[expr.op], inside, "[", "]")
-    of_events = expr.op == "Pr" or all(_is_event(place, item) for item in parts)
+        return applied(_AVERAGES[expr.op], barred(place.listed(parts), given), "[", "]")
+    inside = barred(place.listed([_by_name(place, item) for item in parts]), given)
+    of_events = expr.op == "Pr" or (
+        all(_is_event(place, item) for item in parts) and not _is_mass(place, expr)
+    )
     return applied(r"\Pr" if of_events else _letter_of_densities(place), inside)
+
+
+def _by_name(place: Place, item: Expr) -> Expr:
+    """A condition, with A for A = 1 and ¬A for A = 0 where A is declared an event."""
+    match item:
+        case Apply("and" | "or" as op, parts):
+            return Apply(op, tuple(_by_name(place, part) for part in parts))
+        case Apply("is" | "=", (Random(name) | Name(name), value)) if value in (ZERO, ONE):
+            if name in place.scope.randoms and place.scope.randoms[name].event:
+                return Name(name) if value == ONE else Apply("complement", (Name(name),))
+    return item
+
+
+def _is_mass(place: Place, density: Apply) -> bool:
+    """Beside names of other kinds, a declared event keeps their letter, as in p(D | H) p(H) / p(D)."""
+    randoms, (first, *_, bar) = place.scope.randoms, density.args
+    behind = [is_valued(item) and _is_event(place, item) for item in parts_of(bar)]
+    is_mixed = not all(behind) if behind else not all(one.event for one in randoms.values())
+    return is_mixed and randoms[owner(parts_of(first)[0])].event
 
 
 def _is_event(place: Place, item: Expr) -> bool:

@@ -50,6 +50,9 @@ def declaration_latex(
     random = scope.randoms.get(names[0])
     if random and random.law:
         return _drawn(printer, random, random.law)
+    if random and all(scope.randoms[name].event for name in names):
+        listed = printer.listed([*map(Name, names)])
+        return rf"{listed} \text{{ ({'events' if names[1:] else 'an event'})}}"
     return _of_kind(printer, names, kind) + r" \text{ (random)}" * bool(random)
 
 

@@ -24,7 +24,7 @@ from derivations.results.writing import Derivation, result
 def derive(d: Derivation) -> None:
     d.write(r"""
     let H: random count  # the true hypothesis, by its number in a list
-    let D: random count  # the data, by their number in a list of all that might be seen
+    let D: event         # the data that we saw
 
     lemma bayes  # The posterior is the likelihood times the prior, over the evidence.
     p(H | D)
@@ -78,8 +78,8 @@ def derive(d: Derivation) -> None:
 
     d.afresh()
     d.write(r"""
-    let H: event     # the hypothesis: 1 if it is true, and 0 if not
-    let D: event     # the data: 1 if they turn out as we saw them, and 0 if not
+    let H: event     # the hypothesis is true
+    let D: event     # the data turn out as we saw them
     given Pr(H) > 0  # the prior allows the hypothesis
     given Pr(D) > 0  # what we saw was possible
 
@@ -99,7 +99,7 @@ def derive(d: Derivation) -> None:
     d.write(r"""
     let K: size         # the number of hypotheses
     let H: random size  # the true hypothesis, by its number
-    let D: event        # the data: 1 if they turn out as we saw them, and 0 if not
+    let D: event        # the data turn out as we saw them
 
     lemma finite-list  # Over a list of $K$ hypotheses, the sum rule has $K$ terms, and some may be 0.
     Pr(D and H <= K)
@@ -111,8 +111,8 @@ def derive(d: Derivation) -> None:
     let q: probability  # the prevalence: the prior probability of disease
     let s: nonnegative  # the probability of the result in the sick
     let f: positive     # the probability of the result in the healthy
-    let H: event        # the disease: 1 if you have it, and 0 if not
-    let D: event        # the test: 1 if it gives the result that you got, and 0 if not
+    let H: event        # you have the disease
+    let D: event        # the test gives the result that you got
     given Pr(H) = q          # the prior
     given Pr(D | H) = s      # the likelihood of disease
     given Pr(D | not H) = f  # the likelihood of health

@@ -46,9 +46,9 @@ def derive(d: Derivation) -> None:
 
     d.afresh()
     d.write(r"""
-    let H: event    # the hypothesis: 1 if it is true, and 0 if not
-    let D_1: event  # the first batch: 1 if it turns out as we saw it, and 0 if not
-    let D_2: event  # the second batch: 1 if it turns out as we saw it, and 0 if not
+    let H: event    # the hypothesis is true
+    let D_1: event  # the first batch turns out as we saw it
+    let D_2: event  # the second batch turns out as we saw it
     given Pr(H and D_1) > 0    # the first batch has not ruled the hypothesis out
     given Pr(D_1 and D_2) > 0  # what we saw was possible
     given Pr(H) > 0            # the prior allows the hypothesis
