@@ -5,18 +5,20 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.kernel import Theorem
-from derivations.notation.chance import AVERAGES, NO_BAR
+from derivations.notation.chance import AVERAGES, NO_BAR, owner, parts_of
 from derivations.notation.document import Claim
 from derivations.notation.meaning import unfolded
-from derivations.notation.meaning.averages import at_every_value, with_means
+from derivations.notation.meaning.averages import throughout, with_means
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Expr, Name, conjuncts, walk
+from derivations.notation.tree import Apply, Expr, Name, conjuncts, has_op, operations, walk
 
 
 def in_words(theorem: Theorem) -> tuple[str, ...]:
     claim, scope = theorem.claim, theorem.claim.scope
     sentences = []
-    if means := sorted({text(_plain(tree)) for tree in theorem.granted}, key=lambda one: (len(one), one)):
+    smooth = {tree for tree in theorem.granted if has_op(tree, "smooth")}
+    converging = {text(_plain(tree)) for tree in theorem.granted - smooth}
+    if means := sorted(converging, key=lambda one: (len(one), one)):
         sentences.append(f"{_listed(means)} converge{'s' * (len(means) == 1)} absolutely")
     if dense := [name for name, one in scope.randoms.items() if name in claim.dense and not one.law]:
         what = "mass function" if all(scope.kinds[name].is_whole for name in dense) else "density"
@@ -25,6 +27,8 @@ def in_words(theorem: Theorem) -> tuple[str, ...]:
             if len(dense) > 1
             else f"{_listed(dense)} has a {what}, positive at all its values"
         )
+    if by := sorted(owner(label) for tree in smooth for label in parts_of(tree)):
+        sentences.append(f"the densities are as smooth in {_listed(by)} as the line needs")
     sentences += _at_every_value(claim)
     sides = [scope.expand(claim.left), scope.expand(claim.right)]
     nodes = [node for side in sides for node in walk(side)]
@@ -38,22 +42,20 @@ def in_words(theorem: Theorem) -> tuple[str, ...]:
 
 
 def _at_every_value(claim: Claim) -> list[str]:
-    """Of the assumptions that condition on a name."""
+    """Of the assumptions that condition on a name, or state a density."""
     givens = tuple(part for whole in claim.scope.givens for part in conjuncts(whole))
     if not any(_is_conditional(claim.scope.expand(given)) for given in givens):
         return []
     meant = with_means(unfolded(replace(claim, scope=replace(claim.scope, givens=givens)))).scope.givens
     return [
         f"`{text(given)}` holds at every value of {_listed(sorted(names))}"
-        for given, names in zip(givens, map(at_every_value, meant), strict=True)
+        for given, names in zip(givens, map(throughout, meant), strict=True)
         if names
     ]
 
 
 def _is_conditional(given: Expr) -> bool:
-    return any(
-        isinstance(node, Apply) and node.op in AVERAGES and node.args[-1] != NO_BAR for node in walk(given)
-    )
+    return any(node.op == "p" or node.args[-1] != NO_BAR for node in operations([given], "p", *AVERAGES))
 
 
 def _plain(tree: Expr) -> Expr:

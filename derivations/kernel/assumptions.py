@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from derivations.kernel.advice import WrittenGap
 from derivations.kernel.algebra import ZERO
 from derivations.kernel.atoms import Variable
+from derivations.kernel.chance.measures import any_value
 from derivations.kernel.errors import Unproved
 from derivations.kernel.inverses import determinant, is_semidefinite
 from derivations.kernel.kinds import Condition, filled, of_kind
@@ -31,7 +32,7 @@ from derivations.kernel.words import (
 )
 from derivations.notation.document import Kind
 from derivations.notation.properties import PROPERTIES
-from derivations.notation.tree import Apply, Expr, Name, Number
+from derivations.notation.tree import Apply, Bind, Expr, Name, Number, Random
 
 
 def shape_of(reader: Reader, kind: Kind) -> Shape:
@@ -86,6 +87,11 @@ def conditions(reader: Reader, given: Expr, assuming: bool = False) -> Iterator[
         case Apply("independent" | "iid"):  # these were taken in before all others
             if not assuming and not ctx.proof.model.implies(given):
                 raise Unproved("an independence is not shown to hold")
+        case Bind("Every", _, body, (Random(name),)):  # and this, but reading it shows what must converge
+            inner, _, value = any_value(ctx, name)
+            for one in conditions(reader.within(given, inner, value), body, assuming):
+                if not (assuming or one.holds(inner)):
+                    raise Unproved("a density is not shown to have this formula at every value")
         case Apply(op, (Name(f),)) if op in PROPERTIES:  # and so were these
             if not any(known.implies(PROPERTIES[op]) for known in ctx.proof.model.properties.get(f, ())):
                 raise Unproved(f"{f} is not shown to be {op}")

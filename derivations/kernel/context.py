@@ -64,6 +64,8 @@ class Proof:
     granted_by_lemmas: set[Expr] = field(default_factory=set)
     # Each assumes, at an outcome, what a given says of every value.
     everywhere: list[Callable[[Context, Scalar], None]] = field(default_factory=list)
+    # For the names of each density that a given states, their joint density at any values.
+    stated: dict[frozenset[str], Callable[[Context, Givens], Scalar]] = field(default_factory=dict)
 
 
 @dataclass

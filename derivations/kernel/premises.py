@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from derivations.kernel.advice import Advisor, Given, Granted
+from derivations.kernel.advice import Advisor, Given, Givens, Granted, WrittenDensity
 from derivations.kernel.algebra import Scalar
 from derivations.kernel.assumptions import conditions, declare, shape_of
 from derivations.kernel.atoms import Symbol
 from derivations.kernel.chance.applied import Applied, outcome
+from derivations.kernel.chance.densities import density
 from derivations.kernel.chance.means import as_atom, at_outcome
 from derivations.kernel.chance.quantiles import Quantile
 from derivations.kernel.context import Context, Proof, View
@@ -22,8 +23,9 @@ from derivations.kernel.substitution import empty_context
 from derivations.notation.chance import INDEPENDENCES
 from derivations.notation.document import Kind, Scope
 from derivations.notation.meaning.averages import at_every_value
+from derivations.notation.meaning.stated import Stated, stated
 from derivations.notation.properties import assumed_of
-from derivations.notation.tree import Apply, Bind, Expr, Name, conjuncts
+from derivations.notation.tree import Apply, Bind, Expr, Name, Random, conjuncts
 
 _SIZE = Kind(entries="size")
 
@@ -82,9 +84,17 @@ def _take_in_model(reader: Reader, dense: frozenset[str]) -> None:
     for given in (part for whole in scope.givens for part in conjuncts(whole)):
         if isinstance(given, Apply) and given.op in INDEPENDENCES:
             model.take_in(given)
+        elif one := stated(given):
+            reader.ctx.proof.stated.setdefault(frozenset(one.names), partial(_joint, reader, one))
+            reader.ctx.written.append(WrittenDensity(tuple(Given(x, (), reader.names[x]) for x in one.names)))
         elif (names := at_every_value(given)) and names <= model.values.keys():
             model.bars.append(names)
             reader.ctx.proof.everywhere.append(partial(_assume_at, reader, given, names))
+
+
+def _joint(reader: Reader, one: Stated, ctx: Context, labels: Givens) -> Scalar:
+    there = Reader(ctx, {**reader.names, **{label.name: label.value for label in labels}}, reader.scope)
+    return there.scalar(one.formula) * density(ctx, (label for label in labels if label.name != one.name))
 
 
 def _assume_at(reader: Reader, given: Expr, names: frozenset[str], ctx: Context, omega: Scalar) -> None:
@@ -94,7 +104,7 @@ def _assume_at(reader: Reader, given: Expr, names: frozenset[str], ctx: Context,
 
 
 def taken_for_granted(reader: Reader) -> frozenset[Expr]:
-    """At the end of a proof: the means and integrals that must converge absolutely.
+    """At the end of a proof: the means and integrals that must converge absolutely, and what is smooth.
 
     The search puts each in writing. One that does not read back as what it stands for is marked `unchecked`,
     with the names that it holds. It stays granted where those keep their meaning, and cannot be discharged.
@@ -109,7 +119,8 @@ def taken_for_granted(reader: Reader) -> frozenset[Expr]:
         tree if _reads_as(reader, tree, one) else Apply("unchecked", (tree, *_names_in(one, reader.scope)))
         for one, tree in trees.items()
     )
-    return frozenset([*checked, *proof.granted_by_lemmas])
+    written = [*checked, *proof.granted_by_lemmas]
+    return frozenset([*written, *(Apply("smooth", (Random(name),)) for name in proof.model.smooth)])
 
 
 def _names_in(granted: Granted, scope: Scope) -> list[Name]:

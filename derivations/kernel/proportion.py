@@ -24,6 +24,7 @@ from derivations.kernel.substitution import empty_context
 from derivations.notation.chance import INDEPENDENCES
 from derivations.notation.document import Claim, Declaration, Kind, Scope, leading
 from derivations.notation.meaning.averages import at_every_value
+from derivations.notation.meaning.stated import stated
 from derivations.notation.tree import (
     Apply,
     Bind,
@@ -109,11 +110,15 @@ def _holds_at_any(given: Expr, variable: str) -> bool:
 
 def require_no_tied_distribution(claim: Claim) -> None:
     """Given E[X] = m, the distribution of X moves with m, and it has no second value here."""
+    parts = (part for given in claim.scope.givens for part in conjuncts(given))
+    givens = tuple(part for part in parts if not _holds_at_any(part, claim.variable))
+    tied = replace(claim, scope=replace(claim.scope, givens=givens)).tied()
+    if any(stated(given) and tied & given.free for given in givens):
+        raise Unproved(
+            f"a stated density moves with `{claim.variable}`; make that a random name, after the bar"
+        )
     if _is_random(claim.left) or _is_random(claim.right):
-        parts = (part for given in claim.scope.givens for part in conjuncts(given))
-        givens = tuple(part for part in parts if not _holds_at_any(part, claim.variable))
-        tied = replace(claim, scope=replace(claim.scope, givens=givens)).tied()
-        for node in (node for given in givens for node in walk(given)):
+        for node in (node for given in givens if not stated(given) for node in walk(given)):
             if isinstance(node, Apply) and node.op == "=" and tied & node.free and _is_random(node):
                 raise Unproved(f"an assumption ties `{claim.variable}` to a distribution that is not known")
 

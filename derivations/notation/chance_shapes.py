@@ -13,7 +13,7 @@ from derivations.notation.text import text
 from derivations.notation.tree import ONE, Apply, Bind, Expr
 
 OPERATORS = ("E", "given", "Var", "Cov", "Pr", "p", "pdf", "E_q", "KL", "Density", "density_at", *QUANTILES)
-BINDERS = ("Mean", "Draw", "Each", *OVER_ALL_VALUES)
+BINDERS = ("Mean", "Draw", "Each", "Every", *OVER_ALL_VALUES)
 
 _Place = TypeVar("_Place", bound=Place)
 

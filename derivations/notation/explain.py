@@ -19,7 +19,7 @@ from derivations.notation.document import Claim, Scope
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.families import family_of
 from derivations.notation.meaning import unfolded
-from derivations.notation.meaning.averages import at_every_value, with_means
+from derivations.notation.meaning.averages import throughout, with_means
 from derivations.notation.meaning.distributions import is_discrete
 from derivations.notation.meaning.laws import Law
 from derivations.notation.operators import FUNCTIONS
@@ -167,7 +167,7 @@ def _roles(claim: Claim) -> Iterator[str]:
     roles = {
         "averaged over": averaged,
         "at every value of": (read.left.free | read.right.free) - varied,
-        "in the assumptions, at every value of": frozenset().union(*map(at_every_value, read.scope.givens)),
+        "in the assumptions, at every value of": frozenset().union(*map(throughout, read.scope.givens)),
     }
     for role, names in roles.items():
         if listed := [name for name in randoms if name in names]:

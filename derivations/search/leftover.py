@@ -12,7 +12,7 @@ from derivations.kernel.algebra import ONE, Atom, Exp, Function, Log, Scalar
 from derivations.kernel.atoms import Above, Indicator, Parity, Pi, Power, Product, Sum, Symbol
 from derivations.kernel.chance.applied import Applied
 from derivations.kernel.chance.areas import Area
-from derivations.kernel.chance.densities import Density
+from derivations.kernel.chance.densities import Density, Score
 from derivations.kernel.chance.means import Mean
 from derivations.kernel.chance.quantiles import Quantile
 from derivations.kernel.matrices import (
@@ -32,7 +32,7 @@ from derivations.kernel.matrices import (
     Word,
 )
 from derivations.kernel.rules import NAMES
-from derivations.notation.chance import valued
+from derivations.notation.chance import parts_of, valued
 from derivations.notation.document import Scope
 from derivations.notation.meaning.averages import at_every_value
 from derivations.notation.tree import (
@@ -190,6 +190,8 @@ def _atom(atom: Atom) -> Expr:
             return _applied(atom)
         case Density(labels):
             return Apply("Density", tuple(map(_given, labels)))
+        case Score():
+            return _score(atom)
         case Mean():
             return statement(Granted(atom.term, atom.index, atom.given))
         case Quantile():
@@ -197,6 +199,23 @@ def _atom(atom: Atom) -> Expr:
         case Area():
             return statement(Granted(Matrix.of(atom.body), atom.index, ends=atom.ends))
     return Name("…")
+
+
+def _score(atom: Score) -> Expr:
+    """By a name for each value that moves: the label's own if it is at hand, or else one put in with `at`."""
+    written = {label: parts_of(_given(label)) for label in atom.labels}
+    names = {label: label.name + "′" * (k + 1) for k, label in enumerate(dict.fromkeys(atom.by))}
+    for label in names:
+        others = (part for other in atom.labels if other != label for part in written[other])
+        if written[label][1] == Name(label.name) and not any(label.name in part.free for part in others):
+            names[label] = label.name
+    items = (valued(x, Name(names[label]) if label in names else at) for label, (x, at) in written.items())
+    tree: Expr = Apply("log", (Apply("Density", tuple(items)),))
+    for label in atom.by:
+        tree = Apply("diff", (tree, Name(names[label])))
+    for label, name in names.items():
+        tree = tree if name == label.name else Bind("at", name, tree, (written[label][1],))
+    return tree
 
 
 def statement(granted: Granted) -> Expr:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from derivations.kernel.advice import Given, Givens, WrittenDensity
-from derivations.kernel.algebra import Exp
+from derivations.kernel.algebra import Exp, Scalar
 from derivations.kernel.chance.applied import Applied
 from derivations.kernel.chance.densities import Density
 from derivations.kernel.context import View
@@ -31,6 +32,8 @@ def weights(ctx: View, integrand: Matrix, name: str, z: Matrix) -> list[str | Gi
     if own:
         choices += [tuple(dict.fromkeys(x for labels in own for x in labels)), *own]
         choices += [others(x.labels) for x in written(ctx, WrittenDensity)]
+    elif formula := _stated(ctx, integrand, name, z, map(others, _written_with(ctx, name))):
+        return [*formula, *choices]
     costs: dict[str | Givens, int] = {}
     for choice in dict.fromkeys(choices):
         with suppress(Unproved):
@@ -44,6 +47,24 @@ def weights(ctx: View, integrand: Matrix, name: str, z: Matrix) -> list[str | Gi
             if costs[choice] < 2:
                 break
     return sorted(costs, key=lambda choice: costs[choice])
+
+
+def _written_with(ctx: View, name: str) -> list[Givens]:
+    return [one.labels for one in written(ctx, WrittenDensity) if any(x.name == name for x in one.labels)]
+
+
+def _stated(ctx: View, integrand: Matrix, name: str, z: Matrix, bars: Iterable[Givens]) -> list[Givens]:
+    """A density whose stated formula takes every exponential in z out of the integrand, if there is one."""
+
+    def moves(value: Scalar | Matrix, kind: type[Exp | Density]) -> bool:
+        return any(not x.variables.isdisjoint(z.variables) for x in of_kind(value, kind))
+
+    for given in dict.fromkeys(bars) if moves(integrand, Exp) else ():
+        with suppress(Unproved):
+            weight = density_of(ctx, (Given(name, (), z), *given))
+            if not moves(weight, Density) and not moves(integrand * ctx.reciprocal(weight), Exp):
+                return [given]
+    return []
 
 
 def _factors_left(ratio: Matrix, z: Matrix) -> int:

@@ -5,6 +5,7 @@ import pytest
 from derivations.kernel import Unproved, prove
 from derivations.notation.parse import parse_document
 from derivations.notation.text import text
+from derivations.notation.tree import Apply, Random
 from derivations.search.advisor import Search
 from tests.kernel.proving import last_claim, lemma
 
@@ -19,6 +20,9 @@ SUM = "let n: size\nlet x: random vector(n)\ngiven iid(x)\n\nE[x[n]] = E[x[1]]"
 STACKS = "let n, d: size\nlet u, v, w: vector(n, vector(d))"
 SLOPE = f"{STACKS}\n\ndiff(u[1].T * w[1], u[1]) = w[1]"
 ALIKE = f"{STACKS}\ngiven u = w\n\nu[1] = w[1]"
+BASE = "let x, y: random\nlet h: density(x)\nlet c, k: real\nlet w: function"
+TILTED = f"{BASE}\ngiven p(x) = h(x) * exp(c*x*w(x))\n\np(x = 1) = h(1) * exp(c*w(1))"
+SMOOTH = "let x: random\n\np(x) = p(x) + diff(p(x), x) - diff(p(x), x) = 2*p(x) - p(x)"
 
 
 def is_used(proved, claim):
@@ -58,6 +62,9 @@ def is_used(proved, claim):
         (SLOPE, STACKS, "w = u", False),
         (ALIKE, f"{STACKS}\ngiven u = v", "w = v", True),
         (ALIKE, f"{STACKS}\ngiven u = w", "w = v", False),
+        (TILTED, f"{BASE}\ngiven p(x) = h(x) * exp(k*x*w(x))", "c = k", True),
+        (TILTED, f"{BASE}\ngiven p(x) = h(x) * exp(k*x*w(x)), x = 0", "c = 2*k", False),
+        (TILTED, f"{BASE}\ngiven p(x = 0) = h(0), x = 0", "c = k", False),
     ],
 )
 def test_a_lemma_is_taken_in_just_where_its_hypotheses_hold(proved, scope, values, expected):
@@ -78,6 +85,12 @@ def test_what_a_lemma_took_for_granted_is_passed_on():
     chain = parse_document("let X: random\n\nE[X] = E[X] by it")[0]
     theorem = prove(chain.claims()[0], Search(), [(lemma(DETOUR), chain.lines[0].by[0])], outright=True)
     assert {text(tree) for tree in theorem.granted} == {"E[X]", "E[X^2]"}
+
+
+def test_smoothness_is_passed_on_under_the_new_name():
+    chain = parse_document("let y: random\n\np(y) = p(y) by it(x = y)")[0]
+    theorem = prove(chain.claims()[0], Search(), [(lemma(SMOOTH), chain.lines[0].by[0])], outright=True)
+    assert theorem.granted == {Apply("smooth", (Random("y"),))}
 
 
 @pytest.mark.parametrize(

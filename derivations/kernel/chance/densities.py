@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from derivations.kernel.advice import Given, Givens
-from derivations.kernel.algebra import ONE, ZERO, Scalar
+from derivations.kernel.algebra import ONE, ZERO, Scalar, total
 from derivations.kernel.chance.applied import require_among
 from derivations.kernel.context import Context, Substitution, remembered
 from derivations.kernel.errors import Unproved
@@ -30,6 +30,40 @@ class Density(Opaque):
 
     def remade(self, put: Substitution) -> Scalar:
         return density(put.ctx, substituted(put, self.labels))
+
+    def derivative(self, ctx: Context, rate: Callable[[Matrix], Matrix]) -> Matrix:
+        """p′ = p (log p)′. Smoothness is granted to a derivative that the line takes, and not to a search."""
+        if not ctx.moving:
+            return super().derivative(ctx, rate)
+        return Score(self.labels, ()).derivative(ctx, rate) * self.scalar
+
+
+@dataclass(frozen=True, eq=False)
+class Score(Opaque):
+    """The partial derivative of the logarithm of a joint density, by each label in `by`."""
+
+    labels: Givens
+    by: Givens
+
+    def remade(self, put: Substitution) -> Scalar:
+        return _score(put.ctx, substituted(put, self.labels), substituted(put, self.by))
+
+    def derivative(self, ctx: Context, rate: Callable[[Matrix], Matrix]) -> Matrix:
+        if any(rate(Matrix.of(i)) for label in self.labels for i in label.index):
+            return super().derivative(ctx, rate)
+        moving = [(label, speed) for label in self.labels if (speed := rate(label.value))]
+        return Matrix.of(total(_score(ctx, self.labels, (*self.by, x)) * speed.scalar for x, speed in moving))
+
+
+def _score(ctx: Context, labels: Givens, by: Givens) -> Scalar:
+    """That the density is smooth in these real numbers is recorded as granted. So their order is free."""
+    model, listed = ctx.proof.model, in_order(ctx, labels)
+    if not by or not {*by} <= {*listed} or not have_density(ctx, (label.name for label in listed)):
+        raise Unproved("a name may have no density")
+    if any(label.value.shape != SCALAR or model.values[label.name].kind.is_whole for label in by):
+        raise Unproved("the kernel differentiates an unknown density only by a real number")
+    model.smooth.update(label.name for label in by)
+    return ctx.solved(Score(listed, tuple(sorted(by, key=listed.index))))
 
 
 def substituted(put: Substitution, given: Givens) -> Givens:
@@ -74,7 +108,8 @@ def _density(ctx: Context, labels: Givens) -> Scalar:
         return ONE
     if not have_density(ctx, (label.name for label in labels)):
         raise Unproved("a name may have no density")
-    value = _of_independent(ctx, labels) or _of_sample(ctx, labels) or _of_failure(ctx, labels)
+    value = _as_stated(ctx, labels) or _of_independent(ctx, labels)
+    value = value or _of_sample(ctx, labels) or _of_failure(ctx, labels)
     value = ctx.learn(value or ctx.solved(Density(labels)), POSITIVE)
     for label in labels:  # a mass is less than the sum of which it is one term
         if ctx.proof.model.values[label.name].kind.is_whole:
@@ -84,6 +119,20 @@ def _density(ctx: Context, labels: Givens) -> Scalar:
 
 def _without(labels: Givens, *some: Given) -> Givens:
     return tuple(label for label in labels if label not in some)
+
+
+def _as_stated(ctx: Context, labels: Givens) -> Scalar | None:
+    """p(a, c) = f(a, c) p(c), if p(a | c) = f(a, c) is given for every value."""
+    names, formulas = frozenset(label.name for label in labels), ctx.proof.stated
+    if names not in formulas or any(label.index for label in labels):
+        return None
+    formula = formulas.pop(names)  # an integral in it may ask for this density again
+    try:
+        return formula(ctx, labels)
+    except Unproved:
+        return None
+    finally:
+        formulas[names] = formula
 
 
 def _of_independent(ctx: Context, labels: Givens) -> Scalar | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from derivations.kernel.advice import Bound, Given, Givens
 from derivations.kernel.algebra import ONE, ZERO, Atom, Exp, Log, Scalar, Term, total
-from derivations.kernel.atoms import Abs, Cos, Indicator, Parity, Sin, Sum, Variable
+from derivations.kernel.atoms import Abs, Cos, Indicator, Parity, Sin, Sum, Symbol, Variable
 from derivations.kernel.chance.applied import Applied, applied, outcome
 from derivations.kernel.chance.densities import Density, checked, density, have_density, in_order
 from derivations.kernel.chance.means import Averaging, Mean, at_outcome, averaged, sources, terms_of
@@ -116,19 +116,26 @@ def over_values(ctx: Context, name: str, f: Map) -> Matrix:
     return ctx.rebuild(value, better) if better else value
 
 
-def _over(ctx: Context, name: str, f: Map) -> Matrix:
-    """Term by term."""
+def any_value(ctx: Context, name: str) -> tuple[Context, Symbol, Matrix]:
+    """A new variable, of which all that is known is that it is a value of the random name."""
     if name not in ctx.proof.model.values:
         raise Unproved(f"the kernel has no rule for {name}")
     kind, shape = ctx.proof.model.values[name].kind, ctx.proof.model.values[name].shape
-    if kind.entries == "binary" and shape == SCALAR:
-        return f(ctx, Matrix.of(ZERO)) + f(ctx, Matrix.of(ONE))
     fields = f"#{ctx.depth}", kind.is_whole
     symmetric = kind.form in ("symmetric", "posdef")
     symbol = Variable(*fields) if shape == SCALAR else Named(*fields, symmetric, *shape)
     inner, z = ctx.binding(symbol), as_value(symbol)
     for condition in of_kind(inner, z, kind):
         condition.assume(inner)
+    return inner, symbol, z
+
+
+def _over(ctx: Context, name: str, f: Map) -> Matrix:
+    """Term by term."""
+    values = ctx.proof.model.values.get(name)
+    if values and values.kind.entries == "binary" and values.shape == SCALAR:
+        return f(ctx, Matrix.of(ZERO)) + f(ctx, Matrix.of(ONE))
+    inner, symbol, z = any_value(ctx, name)
     value = f(inner, z)
     unknown, plain = [], Matrix(value.shape, {})
     for term, c in terms_of(value, symbol):

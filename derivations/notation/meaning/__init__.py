@@ -9,6 +9,7 @@ law, and `defined` writes out the functions that are defined by others. Besides 
 | `outcome` of (Random(x), Name(ω)) | the value of x at that outcome |
 | `Density` of (`is`, …) | the joint density or mass of these labels, at these values |
 | `IntegralOver`, `SumOver`, `independent`, `iid` | as in `chance` |
+| `Bind("Every", x, condition, (Random(x),))` | an assumption that holds at every value of x; see `stated` |
 | `Bind("Draw", x, body, (law,))` | the mean of the body for an x with this law; it must converge absolutely |
 | `Bind("Quantile", t, [Pr(e < t), Pr(e <= t)], (u,))` | the least t at which the second reaches u in (0, 1) |
 | `call`, `member`, `Block`, `argmax`, `argmin` | as in `tree` |

@@ -23,6 +23,7 @@ from derivations.notation.chance import (
 from derivations.notation.document import Claim, Scope
 from derivations.notation.errors import Unsupported, shortened
 from derivations.notation.meaning.distributions import by_distribution_function
+from derivations.notation.meaning.stated import require_held, stated, with_every
 from derivations.notation.text import text
 from derivations.notation.tree import (
     LIMITS,
@@ -54,6 +55,8 @@ def with_means(claim: Claim) -> Claim:
         return claim
     dense = claim.dense | with_density(written)
     left, right, *givens = map(_Place(scope, dense).read, written)
+    givens = [with_every(given, scope) for given in givens]
+    require_held([left, right, *givens])
     _require_one_reading(givens, scope)
     return replace(claim, scope=replace(scope, givens=tuple(givens)), left=left, right=right, dense=dense)
 
@@ -79,6 +82,12 @@ def at_every_value(given: Expr) -> frozenset[str]:
     pairs = map(parts_of, given.args if given.op == "Mean" else ())
     own = {owner(label) for label, value in pairs if value == own_value(label)}
     return (found | own) - {given.variable}
+
+
+def throughout(given: Expr) -> frozenset[str]:
+    """The same, or the names of the densities that it states."""
+    formulas = filter(None, map(stated, conjuncts(given)))
+    return at_every_value(given).union(*(one.names for one in formulas))
 
 
 def outcome(name: str, omega: str) -> Apply:

@@ -19,6 +19,7 @@ from derivations.notation.tree import (
     Random,
     children,
     conjuncts,
+    has_op,
     substitute,
     walk,
     with_children,
@@ -68,7 +69,7 @@ def transferred(
         for d in lemma.scope.declarations
         if not d.kind.is_applied
     ]
-    kept = frozenset(tree for tree in granted if move.leaves(tree))
+    kept = frozenset(tree for tree in granted if move.leaves(tree) or has_op(tree, "smooth"))
     needed = [*(move.tree(tree) for tree in granted if tree not in kept), *move.kinds()]
     givens = [move.given(part) for given in lemma.scope.givens for part in conjuncts(given)]
     # What is assumed at every value cannot be checked at one.
@@ -80,7 +81,8 @@ def transferred(
     scope = Scope((*target.scope.declarations, *own), tuple(givens))
     claim = Claim(scope, move.tree(lemma.left), lemma.relation, move.tree(lemma.right), dense=target.dense)
     plain = {name + _MARK: with_means(replace(target, left=value)).left for name, value in full.items()}
-    return Transferred(claim, plain, kept)
+    still = frozenset(move.tree(tree) if has_op(tree, "smooth") else tree for tree in kept)
+    return Transferred(claim, plain, still)
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class _Move:
             case Apply("diff", (_, Apply("member", (Name(name), _)))) if self._is_applied(name):
                 self._require_alone(name)
             case Bind(op, variable, body, args):
-                if op in ("IntegralOver", "SumOver") and isinstance(args[0], Random):
+                if op in ("IntegralOver", "SumOver", "Every") and isinstance(args[0], Random):
                     self.same_kind(args[0].name)
                     if self.target.randoms[self.named(args[0].name)].law:
                         raise Unsupported("the lemma integrates over all values of a kind")

@@ -197,6 +197,7 @@ class Attempt:
     def _givens(self, place: Place) -> list[Expr]:
         problem, world = self.problem, place.world
         defining, found = [given for given, _ in problem.definitions.values()], list[Expr]()
+        defining += problem.swaps  # which the smooth densities all meet
         for given in problem.givens:
             names = at_every_value(given).union(problem.arguments(given) if self.strict else ())
             if given not in defining:  # which holds by construction, wherever the density is defined

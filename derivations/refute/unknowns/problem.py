@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import permutations
 
-from derivations.notation.chance import INDEPENDENCES, OVER_ALL_VALUES, is_valued, owner, parts_of
+from derivations.notation.chance import INDEPENDENCES, OVER_ALL_VALUES, is_valued, own_value, owner, parts_of
 from derivations.notation.document import Claim, Declaration, Kind, Scope
 from derivations.notation.errors import Unsupported
 from derivations.notation.meaning.averages import at_every_value
@@ -21,6 +21,7 @@ from derivations.notation.tree import (
     Expr,
     Name,
     Random,
+    children,
     conjuncts,
     has_op,
     operations,
@@ -209,8 +210,21 @@ class Problem:
     def is_constrained(self) -> bool:
         """Whether an assumption speaks of an unknown thing, or of the value of a variable."""
         return self.has_general_premise or any(
-            not is_plain(given) or not given.free.isdisjoint(self.variables) for given in self.givens
+            not is_plain(given) or not given.free.isdisjoint(self.variables)
+            for given in self.givens
+            if given not in self.swaps
         )
+
+    @cached_property
+    def swaps(self) -> list[Expr]:
+        """The assumptions that a density may be differentiated under the integral sign.
+
+        Where a slope is taken, these names are normal, or their logarithms or log odds are, and so it may.
+        """
+        kinds = self.claim.scope.kinds
+        smooth = {x for x, kind in kinds.items() if kind.form == "scalar" and kind.entries in _BELL_SHAPED}
+        equations = (given for given in self.givens if has_op(given, "=") and given.free <= smooth)
+        return [one for one in equations if any(_is_swap(*sides) for sides in permutations(parts_of(one)))]
 
     @cached_property
     def has_two_readings(self) -> bool:
@@ -299,6 +313,28 @@ _FILLING = {
     "count": ("~Poisson", "~Geometric", "~NegativeBinomial"),
     "binary": ("~Bernoulli",),
 }
+
+
+_BELL_SHAPED = ("real", "positive", "probability")
+
+
+def _is_swap(inside: Expr, outside: Expr) -> bool:
+    """Of the integral of a derivative of p(x | ...) over x, and that derivative of the integral."""
+    if not (isinstance(inside, Bind) and inside.op in OVER_ALL_VALUES):
+        return False
+    body = inside.body
+    while has_op(body, "diff") and has_op(outside, "diff") and children(body)[1] == children(outside)[1]:
+        if inside.variable in children(body)[1].free:
+            return False
+        body, outside = children(body)[0], children(outside)[0]
+    match body:
+        case Apply("/", (Apply("Density", (first, *given)), Apply("Density", behind))) if (
+            tuple(given) == behind
+        ):
+            own = all(value == own_value(label) for label, value in map(parts_of, (first, *given)))
+            is_over_first = parts_of(first) == (*inside.args, Name(inside.variable))
+            return own and is_over_first and body != inside.body and outside == replace(inside, body=body)
+    return False
 
 
 def _equated(side: Expr, givens: Sequence[Expr]) -> Iterator[tuple[Expr, Expr]]:

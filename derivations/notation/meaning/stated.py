@@ -1,0 +1,87 @@
+"""A density that an assumption gives by a formula, as in p(x | t) = h(x) exp(t x - A(t)).
+
+Such an assumption states a model, so it holds at every value of its random names.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derivations.notation.chance import own_value, owner, parts_of
+from derivations.notation.document import Scope
+from derivations.notation.errors import Unsupported
+from derivations.notation.tree import Apply, Bind, Expr, Name, Random, conjuncts, has_op, operations, walk
+
+
+@dataclass(frozen=True)
+class Stated:
+    """The density of `name`, given the `parents`, is the formula in these names."""
+
+    name: str
+    parents: tuple[str, ...]
+    formula: Expr
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.parents
+
+
+def with_every(given: Expr, scope: Scope) -> Expr:
+    """An assumption from `with_means`, with each stated density in it under an `Every` for each name.
+
+    The formula must hold all those names and no other random one, and more than a density h of the first.
+    """
+    if has_op(given, "and"):
+        return Apply("and", tuple(with_every(part, scope) for part in parts_of(given)))
+    found = _equation(given)
+    if not found or found.formula.free & scope.randoms.keys() != set(found.names):
+        return given
+    bases = [
+        Apply("call", (Name(h), Name(x))) for h, kind in scope.kinds.items() if (x := kind.of) == found.name
+    ]
+    if found.formula in bases or set(bases).isdisjoint(operations([found.formula], "call")):
+        return given
+    if any(scope.randoms[x].law for x in found.names) or any(operations([found.formula], "Density", "Mean")):
+        return given
+    for name in found.names:
+        given = Bind("Every", name, given, (Random(name),))
+    return given
+
+
+def stated(given: Expr) -> Stated | None:
+    """What an assumption from `with_every` states, if it is such a one."""
+    if not (isinstance(given, Bind) and given.op == "Every"):
+        return None
+    return stated(given.body) or _equation(given.body)
+
+
+def require_held(written: Sequence[Expr]) -> None:
+    """Given p(x) = h(x) exp(c x), whoever writes diff(p(x), c) means p to move with c, and it does not."""
+    formulas = (one for expr in written for part in conjuncts(expr) if (one := stated(part)))
+    fixed = frozenset[str]().union(*(one.formula.free.difference(one.names) for one in formulas))
+    for node in (node for expr in written if fixed for node in walk(expr)):
+        if isinstance(node, Bind):
+            varied = fixed & {node.variable}
+        else:
+            varied = fixed & parts_of(node)[1].free if has_op(node, "diff") else frozenset()
+        if varied and any(operations([node], "Density", "outcome")):
+            raise Unsupported(
+                f"`{min(varied)}` is a constant of a stated density, and cannot vary here; "
+                "declare it `random`, and put it after the bar"
+            )
+
+
+def _equation(given: Expr) -> Stated | None:
+    match given:
+        case Apply("=", (Apply("/", (Apply("Density", items), Apply("Density", behind))), formula)):
+            pass
+        case Apply("=", (Apply("Density", items), formula)):
+            behind = ()
+        case _:
+            return None
+    pairs = [parts_of(item) for item in items]
+    if items[1:] != behind or not all(isinstance(x, Random) and at == own_value(x) for x, at in pairs):
+        return None
+    name, *parents = (owner(label) for label, _ in pairs)
+    return None if len({name, *parents}) < len(pairs) else Stated(name, tuple(parents), formula)

@@ -1,0 +1,70 @@
+"""Derivatives of an unknown density, and a density that an assumption states by a formula."""
+
+import pytest
+
+import derivations
+from derivations.refute import refute
+from tests.kernel.proving import claims_in, is_proved, last_claim
+
+FALSE = claims_in("false-densities.txt")
+NAMES = "let x, t: random\nlet h: density(x)\nlet A: function\n"
+FAMILY = f"{NAMES}given p(x | t) = h(x) * exp(t*x - A(t))\n"
+SWAP = "given Integral(diff(p(x | t), t), x) = diff(Integral(p(x | t), x), t)\n"
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_is_refused(name, unguided):
+    assert not is_proved(FALSE[name])
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("let x: random\ndiff(log(p(x)), x) = diff(p(x), x) / p(x)", "the densities are as smooth in `x` as"),
+        (f"{FAMILY}p(x = 0 | t) = h(0) / exp(A(t))", "holds at every value of `t` and `x`"),
+    ],
+)
+def test_the_verdict_says_how_the_density_was_taken(text, sentence):
+    [line] = derivations.check(text).lines
+    assert line.verdict == "proved"
+    assert any(sentence in one for one in line.granted)
+
+
+def test_a_line_without_a_derivative_is_granted_no_smoothness():
+    [line] = derivations.check("let x, t: random\nargmax(p(t | x), t) = argmax(log(p(x, t)), t)").lines
+    assert line.verdict == "proved"
+    assert not any("smooth" in one for one in line.granted)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "p(x | t) = 2 * h(x) * exp(0 * t)",  # its area is 2
+        "p(x | t) = h(x) * (1 + t * (x - Integral(x * h(x), x)))",  # its area is 1, but it is not positive
+    ],
+)
+def test_a_formula_that_is_no_density_proves_nothing(given):
+    [line] = derivations.check(f"{NAMES}given {given}\np(x | t) > 0").lines
+    assert line.verdict == "undecided"
+
+
+@pytest.mark.parametrize("line", ["diff(log(p(x)), c) = 0", "at(E[x], c, 0) = E[x]"])
+def test_a_constant_of_a_stated_density_cannot_vary(line):
+    [found] = derivations.check(f"{NAMES}let c: real\ngiven p(x) = h(x) * exp(c*x - A(c))\n{line}").lines
+    assert found.verdict == "undecided"
+    assert "declare it `random`" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (f"{NAMES}{SWAP}E[diff(log(p(x | t)), t) | t] = 0", "agreed"),
+        (f"{NAMES}{SWAP}E[diff(log(p(x | t)), t)^2 | t] = 0", "refuted"),
+        (f"{FAMILY}{SWAP}Var[x | t] = A''(t)", "agreed"),
+        (f"{FAMILY}{SWAP}Var[x | t] = A'(t)", "doubted"),
+        (f"{FAMILY}p(t | x) = p(x | t) * p(t) / p(x)", "agreed"),
+        (f"{FAMILY}p(t | x) = p(x | t)", "doubted"),
+    ],
+)
+def test_the_refuter_finds_a_model_that_meets_these_assumptions(text, status):
+    assert refute(last_claim(text)).status == status
