@@ -73,7 +73,7 @@ def test_the_information_is_the_mean_square_of_a_numerical_score(theta):
 
 @pytest.mark.parametrize(("t", "rate"), [(3, 2), (0.5, 0.3)])
 def test_derivatives_of_the_log_normaliser_are_the_moments_of_a_poisson(t, rate):
-    found = derivations.get("exponential-family-moments").evaluate(t=t, phi=np.log(rate))
+    found = derivations.get("exponential-family-moments").evaluate(t=t, eta=np.log(rate))
     assert (found["mean"], found["variance"]) == pytest.approx(stats.poisson(t * rate).stats())
 
 

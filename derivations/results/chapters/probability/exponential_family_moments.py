@@ -14,161 +14,148 @@ from derivations.results.writing import Derivation, result
 )
 def derive(d: Derivation) -> None:
     d.write(r"""
-    let d: size              # the number of statistics
-    let x: random vector(d)  # the statistics of one observation
-    let phi: vector(d)       # the natural parameter
-    let g: density(x)        # the factor that is free of the parameter
-    let M: function(d)       # the normaliser
+    let x: random      # one observation
+    let eta: random    # the natural parameter
+    let h: density(x)  # the factor that is free of the parameter
+    let T: function    # the statistic
+    let A: function    # the log normaliser
 
-    define u = g(x) * exp(phi.T * x)  # the family's density of $\mathbf{x}$, before it is normalised
-    define psi(phi) = log(M(phi))     # the log normaliser
-    define f = u / M(phi)             # the family's density of $\mathbf{x}$
-    define m = Integral(x * f, x)     # the mean of the statistics
+    given p(x | eta) = h(x) * exp(eta * T(x) - A(eta))  # the model is an exponential family
 
-    given M(phi) = Integral(u, x)  # the normaliser is the area under $u$
-    # the area may be differentiated under the integral sign
-    given diff(M(phi), phi) = Integral(diff(u, phi), x)
+    define s = diff(log(p(x | eta)), eta)  # the score
 
-    lemma mean  # The gradient of the log normaliser is the mean.
-    diff(psi(phi), phi)
-      = diff(M(phi), phi) / M(phi)          # Differentiate the logarithm.
-      = Integral(diff(u, phi), x) / M(phi)  # Differentiate under the integral sign.
-      = Integral(x * u, x) / M(phi)         # The exponential brings down a factor $\mathbf{x}$.
-      = Integral(x * f, x)                  # Take the normaliser inside, where it makes the density.
+    lemma score  # The score is the statistic, less the slope of the log normaliser.
+    s
+      = diff(log(h(x)) + eta * T(x) - A(eta), eta)  # Take the logarithm of the density.
+      = T(x) - A'(eta)                              # Differentiate.
 
-    # the area may be differentiated under the integral sign a second time
-    given diff(M(phi), phi, 2) = Integral(diff(u, phi, 2), x)
+    # a derivative and the integral may be swapped
+    given Integral(diff(p(x | eta), eta), x) = diff(Integral(p(x | eta), x), eta)
+
+    lemma mean  # The slope of the log normaliser is the mean of the statistic.
+    E[T(x) | eta]
+      = E[s + A'(eta) | eta]  # Write the statistic in terms of the score.
+      = E[s | eta] + A'(eta)  # Given $\eta$, the slope is a constant.
+      = A'(eta)  by score-and-information.mean(theta = eta)  # A score has mean zero.
+
+    # a second derivative and the integral may be swapped
+    given Integral(diff(p(x | eta), eta, 2), x) = diff(Integral(p(x | eta), x), eta, 2)
+
+    lemma variance  # Its second derivative is the variance of the statistic.
+    Var[T(x) | eta]
+      = Var[s | eta]  # The two differ by a constant.
+      # The variance of a score is the mean downward curvature: both are the information.
+      = -E[diff(log(p(x | eta)), eta, 2) | eta]
+          by score-and-information.information(theta = eta); score-and-information.curvature(theta = eta)
+      = -E[diff(T(x) - A'(eta), eta) | eta]  # Put in the score, which is the first derivative.
+      = A''(eta)                             # Differentiate again. What is left is free of $x$.
+    """)
+
+    d.afresh()
+    d.write(r"""
+    let d: size                # the number of parameters
+    let x: random vector(d)    # one observation, which is its own statistic
+    let eta: random vector(d)  # the natural parameter
+    let h: density(x)          # the factor that is free of the parameter
+    let A: function(d)         # the log normaliser
+
+    given p(x | eta) = h(x) * exp(eta.T * x - A(eta))  # the model is an exponential family
+    # a derivative and the integral may be swapped
+    given Integral(diff(p(x | eta), eta), x) = diff(Integral(p(x | eta), x), eta)
+
+    define g = diff(A(eta), eta)  # the gradient of the log normaliser
+
+    lemma gradient  # The gradient of the log normaliser is the mean.
+    E[x | eta]
+      = Integral((x - g) * p(x | eta), x) + g  # Take away the gradient, and add it back.
+      # Differentiating the density brings down just that factor from its exponent.
+      = Integral(diff(p(x | eta), eta), x) + g
+      = diff(Integral(p(x | eta), x), eta) + g  # Swap the derivative and the integral.
+      = diff(A(eta), eta)                       # The area is always 1, so its gradient is zero.
+
+    # a second derivative and the integral may be swapped
+    given Integral(diff(p(x | eta), eta, 2), x) = diff(Integral(p(x | eta), x), eta, 2)
 
     lemma covariance  # Its matrix of second derivatives is the covariance.
-    diff(psi(phi), phi, 2)
-      # Differentiate the ratio by the quotient rule.
-      = diff(M(phi), phi, 2) / M(phi) - diff(psi(phi), phi) * diff(psi(phi), phi).T
-      = diff(M(phi), phi, 2) / M(phi) - m * m.T  # The gradient is the mean.
-      # Differentiating twice under the integral sign brings down $\mathbf{x}$ twice.
-      = Integral(x * x.T * f, x) - m * m.T
-      = Integral((x - m) * (x - m).T * f, x)  # This is the shortcut for a covariance, read backwards.
+    Cov[x | eta]
+      = Integral((x - g) * (x - g).T * p(x | eta), x)  by gradient  # The mean is the gradient.
+      # The product rule gives the density's second derivative: that integrand, less a term in $A$.
+      = Integral(diff(p(x | eta), eta, 2) + diff(A(eta), eta, 2) * p(x | eta), x)
+      # Swap the derivatives and the integral. The density has area 1.
+      = diff(Integral(p(x | eta), x), eta, 2) + diff(A(eta), eta, 2)
+      = diff(A(eta), eta, 2)  # The derivatives of that area are zero.
     """)
 
     d.afresh()
     d.write(r"""
-    let d: size              # the number of statistics
-    let x: random vector(d)  # the statistics, drawn from the factor that is free of the parameter
-    let phi: vector(d)       # the natural parameter
-    let M: function(d)       # the normaliser
+    let x: random        # one observation
+    let eta: random      # the natural parameter
+    let h: density(x)    # the likelihood's factor that is free of the parameter
+    let T: function      # the statistic
+    let A: function      # the log normaliser, for one unit of exposure
+    let t: positive      # the exposure
+    let k: density(eta)  # the prior's fixed factor
+    let chi: real        # the prior's imaginary total of the statistic
+    let nu: real         # the prior's imaginary exposure
 
-    define u = exp(phi.T * x)      # the weight that the parameter gives to $\mathbf{x}$
-    define m = E[x * u] / M(phi)   # the mean of the statistics, under the family
+    # the area under the conjugate form, with total $c$ and exposure $r$
+    define Z(c, r) = Integral(k(eta) * exp(c * eta - r * A(eta)), eta)
 
-    given M(phi) = E[u]                        # the normaliser is the mean weight
-    given diff(M(phi), phi) = E[diff(u, phi)]  # that mean may be differentiated inside
-    given diff(M(phi), phi, 2) = E[diff(u, phi, 2)]  # that mean may be differentiated inside a second time
-
-    lemma any-mean  # For any statistics, the gradient is their weighted mean.
-    diff(log(M(phi)), phi)
-      = E[x * u] / M(phi)  # Differentiate the logarithm, and then the weight.
-
-    lemma any-covariance  # The second derivative is their weighted covariance.
-    diff(log(M(phi)), phi, 2)
-      = E[x * x.T * u] / M(phi) - m * m.T  # Use the quotient rule, as before.
-    """)
-
-    d.afresh()
-    d.write(r"""
-    let n: size                 # the number of observations
-    let phi: random             # the natural parameter
-    let psi: function           # the log normaliser, for one unit of exposure
-    let x: vector(n)            # the statistic of each observation
-    let t: vector(n, positive)  # the exposure of each observation
-    let g: vector(n, positive)  # each observation's factor that is free of the parameter
-    let k: density(phi)         # the prior's fixed factor
-    let chi: real               # the prior's imaginary total of the statistic
-    let nu: real                # the prior's imaginary exposure
-
-    define s = Sum(x[i], (i, 1, n))      # the total of the statistic
-    define T = Sum(t[i], (i, 1, n))      # the total exposure
-    define G = Product(g[i], (i, 1, n))  # the product of the free factors
-    define L = Product(g[i] * exp(phi * x[i] - t[i] * psi(phi)), (i, 1, n))  # the likelihood
-    # the conjugate form, with total $c$ and exposure $r$
-    define q(c, r) = k(phi) * exp(phi * c - r * psi(phi))
-    define Z(c, r) = Integral(q(c, r), phi)  # the area under the conjugate form
-
-    lemma joint  # Multiplying by the likelihood adds to the prior's two totals.
-    L * q(chi, nu)
-      = G * exp(phi * s - T * psi(phi)) * q(chi, nu)  # Add the exponents of the observations.
-      # Write out the prior's form, and add its exponent too.
-      = G * k(phi) * exp(phi * (chi + s) - (nu + T) * psi(phi))
-      = G * q(chi + s, nu + T)  # This is the same form, at new totals.
+    given p(x | eta) = h(x) * exp(eta * T(x) - t * A(eta))             # the likelihood
+    given p(eta) = k(eta) * exp(chi * eta - nu * A(eta)) / Z(chi, nu)  # the prior
 
     lemma evidence  # The evidence is a ratio of two areas.
-    Integral(L * q(chi, nu) / Z(chi, nu), phi)
-      # Put in the product, and take out what is free of the parameter.
-      = G / Z(chi, nu) * Integral(q(chi + s, nu + T), phi)
-      = G * Z(chi + s, nu + T) / Z(chi, nu)  # The integral is $Z$ at the new totals.
+    p(x)
+      = Integral(p(x | eta) * p(eta), eta)  # The evidence is the integral of likelihood times prior.
+      # Put in both densities. Add their exponents, and take out what is free of $\eta$.
+      = h(x) / Z(chi, nu) * Integral(k(eta) * exp((chi + T(x)) * eta - (nu + t) * A(eta)), eta)
+      = h(x) * Z(chi + T(x), nu + t) / Z(chi, nu)  # The integral is $Z$ at the new totals.
 
     lemma update  # The posterior is in the prior's family.
-    L * q(chi, nu) / Integral(L * q(chi, nu), phi)
-      # Put in the product, above and below. The free factors cancel.
-      = q(chi + s, nu + T) / Z(chi + s, nu + T)
-    """)
-
-    d.afresh()
-    d.write(r"""
-    let d: size                # the number of statistics
-    let phi: random vector(d)  # the natural parameter, drawn from the prior's fixed factor
-    let psi: function(d)       # the log normaliser, for one unit of exposure
-    let s: vector(d)           # the total of the statistics
-    let T: positive            # the total exposure
-    let G: positive            # the product of the free factors
-    let chi: vector(d)         # the prior's imaginary total of the statistics
-    let nu: real               # the prior's imaginary exposure
-
-    define q(c, r) = exp(phi.T * c - r * psi(phi))  # the conjugate form, without the fixed factor
-    define Z(c, r) = E[q(c, r)]                     # its integral against the fixed factor
-
-    lemma several  # With several parameters, the evidence is the same ratio.
-    E[G * exp(phi.T * s - T * psi(phi)) * q(chi, nu) / Z(chi, nu)]
-      = G / Z(chi, nu) * E[q(chi + s, nu + T)]  # Add the exponents, and take out the constants.
-      = G * Z(chi + s, nu + T) / Z(chi, nu)     # The mean is $Z$ at the new totals.
+    p(eta | x)
+      = p(x | eta) * p(eta) / p(x)  # This is Bayes' rule.
+      # Add the exponents again, and put in the evidence. Both $h$ and the prior's area cancel.
+      = k(eta) * exp((chi + T(x)) * eta - (nu + t) * A(eta)) / Z(chi + T(x), nu + t)
     """)
 
     d.afresh()
     d.write(r"""
     let t: positive  # the hours of listening
-    let phi: real    # the logarithm of the rate of calls
+    let eta: real    # the logarithm of the rate of calls
 
-    x ~ Poisson(t * exp(phi))  # the number of calls
+    x ~ Poisson(t * exp(eta))  # the number of calls
 
-    lemma calls-form  # A Poisson count is in the family, with the log normaliser $e^\phi$ for each hour.
+    lemma calls-form  # A Poisson count is in the family, with the log normaliser $e^\eta$ for each hour.
     p(x)
-      = (t * exp(phi))^x * exp(-t * exp(phi)) / factorial(x)  # Write out the Poisson probability.
-      = t^x / factorial(x) * exp(phi * x - t * exp(phi))      # Gather the parameter in one exponent.
+      = (t * exp(eta))^x * exp(-t * exp(eta)) / factorial(x)  # Write out the Poisson probability.
+      = t^x / factorial(x) * exp(eta * x - t * exp(eta))      # Gather the parameter in one exponent.
 
     lemma calls-mean  # One derivative gives the mean.
     E[x]
-      = diff(t * exp(phi), phi)  # Differentiate the exposure times the log normaliser.
-      = t * exp(phi)             # This is the exposure times the rate.
+      = diff(t * exp(eta), eta)  # Differentiate the exposure times the log normaliser.
+      = t * exp(eta)             # This is the exposure times the rate.
 
     lemma calls-variance  # A second gives the variance.
     Var[x]
-      = diff(t * exp(phi), phi, 2)  # Differentiate twice.
-      = t * exp(phi)                # The exponential is unchanged again.
+      = diff(t * exp(eta), eta, 2)  # Differentiate twice.
+      = t * exp(eta)                # The exponential is unchanged again.
     """)
 
     d.formula("mean", of="calls-mean", meaning="the mean of the count")
     d.formula("variance", of="calls-variance", meaning="the variance of the count")
 
     d.exercise(
-        r"For a toss, $\phi$ is the log-odds and the log normaliser is $\log(1 + e^\phi)$. "
+        r"For a toss, $\eta$ is the log-odds and the log normaliser is $\log(1 + e^\eta)$. "
         "Find the variance of the toss.",
         hint="Differentiate twice.",
         fresh=True,
-        names="phi",
+        names="eta",
         solution=r"""
-        let phi: real
+        let eta: real
 
-        diff(log(1 + exp(phi)), phi, 2)
-          = diff(exp(phi) / (1 + exp(phi)), phi)  # The first derivative is the chance of heads.
-          = exp(phi) / (1 + exp(phi))^2           # This is the chance of heads times the chance of tails.
+        diff(log(1 + exp(eta)), eta, 2)
+          = diff(exp(eta) / (1 + exp(eta)), eta)  # The first derivative is the chance of heads.
+          = exp(eta) / (1 + exp(eta))^2           # This is the chance of heads times the chance of tails.
         """,
     )
     d.slip(

@@ -34,11 +34,14 @@ def derive(d: Derivation) -> None:
       <= ‖g‖ * ‖u‖  # This is the Cauchy-Schwarz inequality.
       = ‖g‖         # The direction has length 1.
 
-    lemma necessary  # If a small step against the gradient does not go down, the gradient is zero.
-    Limit((f(w - t * g) - f(w)) / t, t, 0+) >= 0
-      => g.T * (-g) >= 0  # The limit is the slope in the direction $-\mathbf{g}$.
-      => ‖g‖² <= 0        # Change the sign.
-      => g = 0            # Only the zero vector has no length.
+    lemma necessary  # Then every short enough step against the gradient goes down.
+    suppose g != 0
+    Limit(sign(f(w - t * g) - f(w)), t, 0+)
+      = Limit(sign((f(w - t * g) - f(w)) / t), t, 0+)  # Dividing by a positive $t$ keeps the sign.
+      # Near a limit that is not zero, a ratio has the sign of that limit.
+      = sign(Limit((f(w - t * g) - f(w)) / t, t, 0+))
+      = sign(g.T * (-g))  # The limit is the slope in the direction $-\mathbf{g}$.
+      = -1                # That is minus the squared length of a vector that is not zero.
 
     let v: vector(d)  # any other point
 

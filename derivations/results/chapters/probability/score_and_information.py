@@ -14,63 +14,65 @@ from derivations.results.writing import Derivation, result
 )
 def derive(d: Derivation) -> None:
     d.write(r"""
-    let x: random       # one observation
-    let theta: real     # the parameter
-    let h: density(x)   # any fixed positive density
-    let v: function(2)  # the logarithm of the model's density over $h$: any smooth function
+    let x: random      # one observation
+    let theta: random  # the parameter
 
-    define f(x, theta) = h(x) * exp(v([x, theta]))  # the model's density of $x$, at the parameter $\theta$
-    define s = diff(log(f(x, theta)), theta)        # the score: the slope of the log-likelihood
-    # the Fisher information: the mean square of the score
-    define J(theta) = Integral(diff(log(f(x, theta)), theta)^2 * f(x, theta), x)
+    define s = diff(log(p(x | theta)), theta)  # the score: the slope of the log-likelihood
+    define I_1(t) = E[s^2 | theta = t]         # the Fisher information: the mean square of the score
 
     lemma mean  # The score has mean zero.
-    suppose Integral(diff(f(x, theta), theta), x) = 0
-    Integral(s * f(x, theta), x)
+    suppose Integral(diff(p(x | theta), theta), x) = diff(Integral(p(x | theta), x), theta)
+    E[diff(log(p(x | theta)), theta) | theta]
+      = Integral(diff(log(p(x | theta)), theta) * p(x | theta), x)  # Write the mean as an integral.
       # The slope of a logarithm is the slope of the function, over the function.
-      = Integral(diff(f(x, theta), theta) / f(x, theta) * f(x, theta), x)
-      = Integral(diff(f(x, theta), theta), x)  # The density cancels.
-      = 0                                      # This is the slope of the area, by the regularity condition.
+      = Integral(diff(p(x | theta), theta) / p(x | theta) * p(x | theta), x)
+      = Integral(diff(p(x | theta), theta), x)  # The density cancels.
+      = diff(Integral(p(x | theta), x), theta)  # Swap the derivative and the integral.
+      = 0  # At every $\theta$ we have !`Integral(p(x | theta), x) = 1`, and a constant has no slope.
 
     lemma information  # The variance of the score is the information.
-    suppose Integral(diff(f(x, theta), theta), x) = 0
-    Integral((s - Integral(s * f(x, theta), x))^2 * f(x, theta), x)
-      = Integral(s^2 * f(x, theta), x)  by mean  # The mean that is taken away is zero.
-      = J(theta)                                 # This is the definition of the information.
+    suppose Integral(diff(p(x | theta), theta), x) = diff(Integral(p(x | theta), x), theta)
+    Var[s | theta]
+      = E[s^2 | theta] - E[s | theta]^2  # A variance is the mean square, less the squared mean.
+      = E[s^2 | theta]  by mean          # The mean is zero.
+      = I_1(theta)                       # This is the definition of the information.
 
     lemma curvature  # The information is also the mean downward curvature of the log-likelihood.
-    suppose Integral(diff(f(x, theta), theta, 2), x) = 0
-    -Integral(diff(log(f(x, theta)), theta, 2) * f(x, theta), x)
-      # Differentiate the score by the quotient rule.
-      = Integral((s^2 - diff(f(x, theta), theta, 2) / f(x, theta)) * f(x, theta), x)
-      = J(theta) - Integral(diff(f(x, theta), theta, 2), x)  # Split the integral. The density cancels.
-      = J(theta)  # The second derivative of the area is zero too, by the regularity condition.
+    suppose Integral(diff(p(x | theta), theta, 2), x) = diff(Integral(p(x | theta), x), theta, 2)
+    -E[diff(log(p(x | theta)), theta, 2) | theta]
+      # Differentiate once, for the score.
+      = -E[diff(diff(p(x | theta), theta) / p(x | theta), theta) | theta]
+      # Differentiate again, by the quotient rule. One of its terms is the square of the score.
+      = E[s^2 - diff(p(x | theta), theta, 2) / p(x | theta) | theta]
+      # Write the second mean as an integral. The density cancels.
+      = I_1(theta) - Integral(diff(p(x | theta), theta, 2), x)
+      = I_1(theta) - diff(Integral(p(x | theta), x), theta, 2)  # Swap the derivatives and the integral.
+      = I_1(theta)                                            # The area is 1, as before.
 
     let phi: real    # the parameter on another scale
     let g: function  # the change of scale, which gives $\theta$ from $\phi$
 
     lemma jeffreys  # The root of the information changes scale just as a density does.
-    sqrt(Integral(diff(log(f(x, g(phi))), phi)^2 * f(x, g(phi)), x))
+    sqrt(E[diff(log(p(x | theta = g(phi))), phi)^2 | theta = g(phi)])
       # By the chain rule, the new score is the old one times $g'(\phi)$.
-      = sqrt(Integral((at(s, theta, g(phi)) * g'(phi))^2 * f(x, g(phi)), x))
-      = sqrt(J(g(phi)) * g'(phi)^2)     # That factor is free of $x$: take it out of the integral.
-      = sqrt(J(g(phi))) * abs(g'(phi))  # The root of a square is an absolute value.
+      = sqrt(E[g'(phi)^2 * s^2 | theta = g(phi)])
+      = sqrt(I_1(g(phi)) * g'(phi)^2)     # That factor is free of $x$: take it out of the mean.
+      = sqrt(I_1(g(phi))) * abs(g'(phi))  # The root of a square is an absolute value.
     """)
 
     d.afresh()
     d.write(r"""
-    let K: size         # the number of possible outcomes
-    let theta: real     # the parameter
-    let v: function(2)  # the logarithm of an outcome's weight: any smooth function
+    let n: size              # the number of observations
+    let x: random vector(n)  # the observations
+    let theta: random        # the parameter
+    given iid(x | theta)  # given the parameter, the observations are independent and share one density
 
-    # the probability of outcome $k$, at the parameter $\theta$
-    define f(k, theta) = exp(v([k, theta])) / Sum(exp(v([j, theta])), (j, 1, K))
-
-    lemma finite  # With finitely many outcomes, the score always has mean zero.
-    Sum(diff(log(f(k, theta)), theta) * f(k, theta), (k, 1, K))
-      = Sum(diff(f(k, theta), theta), (k, 1, K))  # The probability cancels, as the density did.
-      = diff(Sum(f(k, theta), (k, 1, K)), theta)  # A finite sum may be differentiated term by term.
-      = 0                                         # The probabilities add up to 1, whatever the parameter.
+    lemma sample  # A sample holds $n$ times the information of one observation.
+    Var[diff(log(p(x | theta)), theta) | theta]
+      # The densities multiply, so their logarithms add, and so do the scores.
+      = Var[Sum(diff(log(p(x[i] | theta)), theta), (i, 1, n)) | theta]
+      # The variances of independent terms add, and these are all the same.
+      = n * Var[diff(log(p(x[1] | theta)), theta) | theta]
     """)
 
     d.afresh()

@@ -71,6 +71,30 @@ def derive(d: Derivation) -> None:
       # The residual is perpendicular to the fit, so Pythagoras applies.
       = (norm(y)^2 - norm(y - X * w_hat)^2) / (c * n)
       <= norm(y)^2 / (c * n)  # Drop the residual.
+
+    let epsilon: positive  # a tolerance, as small as you like
+    let r: positive        # a ceiling over the outputs' root mean square
+
+    lemma narrow-eventually  # From some $n$ on, the variance is below the tolerance.
+    suppose n > sigma^2 * norm(u)^2 / (c * epsilon)
+    Var[u.T * w | y]
+      <= sigma^2 / (c * n + lambda) * norm(u)^2  by narrow  # This is the bound on the variance.
+      <= sigma^2 / (c * n) * norm(u)^2  # Dropping the penalty makes the denominator smaller.
+      < epsilon                         # Use the supposition on $n$.
+
+    lemma capped  # The least-squares weights stay within a fixed length.
+    suppose norm(y)^2 <= n * r^2
+    norm(w_hat)
+      <= sqrt(norm(y)^2 / (c * n))  by bounded  # Take the root of the bound on their squared length.
+      <= r / sqrt(c)                            # The outputs' mean square is at most $r^2$.
+
+    lemma near-eventually  # From some $n$ on, the mean is within the tolerance of least squares.
+    suppose norm(y)^2 <= n * r^2, n > lambda * r / (epsilon * c * sqrt(c))
+    norm(w_hat - E[w | y])
+      <= lambda / (c * n + lambda) * norm(w_hat)  by near  # This is the bound on the distance.
+      <= lambda / (c * n + lambda) * (r / sqrt(c))  by capped  # The least-squares weights are bounded.
+      < lambda / (c * n) * (r / sqrt(c))  # Drop the penalty from the denominator.
+      < epsilon                         # Use the supposition on $n$.
     """)
 
     d.afresh()
