@@ -45,8 +45,7 @@ def derive(d: Derivation) -> None:
     Var[T(x) | eta]
       = Var[s | eta]  # The two differ by a constant.
       # The variance of a score is the mean downward curvature: both are the information.
-      = -E[diff(log(p(x | eta)), eta, 2) | eta]
-          by score-and-information.information(theta = eta); score-and-information.curvature(theta = eta)
+      = -E[diff(log(p(x | eta)), eta, 2) | eta]  by score-and-information.curvature(theta = eta)
       = -E[diff(T(x) - A'(eta), eta) | eta]  # Put in the score, which is the first derivative.
       = A''(eta)                             # Differentiate again. What is left is free of $x$.
     """)
@@ -78,7 +77,7 @@ def derive(d: Derivation) -> None:
 
     lemma covariance  # Its matrix of second derivatives is the covariance.
     Cov[x | eta]
-      = Integral((x - g) * (x - g).T * p(x | eta), x)  by gradient  # The mean is the gradient.
+      = Integral((x - g) * (x - g).T * p(x | eta), x)  # The mean is the gradient.
       # The product rule gives the density's second derivative: that integrand, less a term in $A$.
       = Integral(diff(p(x | eta), eta, 2) + diff(A(eta), eta, 2) * p(x | eta), x)
       # Swap the derivatives and the integral. The density has area 1.
