@@ -25,6 +25,7 @@ from derivations.book import links, record, repository, search, static
 from derivations.book.contents import url_of
 from derivations.book.edition import Edition
 from derivations.book.layout import lines_put_back, lines_set_aside
+from derivations.book.lean import lean
 from derivations.book.live import LiveSite
 from derivations.book.navigation import Place, reading_order
 from derivations.book.press import Press
@@ -154,11 +155,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         search.add_page(page, self._places[page.file.src_uri], config)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        # The theme's indentation is a third of a page's bytes.
-        start, end = output.index("<article"), output.rindex("</article>")
-        return (
-            re.sub(r"\n\s+", "\n", output[:start]) + output[start:end] + re.sub(r"\n\s+", "\n", output[end:])
-        )
+        return lean(output)
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -43,7 +43,7 @@ def main(site: Path) -> None:
     ):
         tab = browser.new_page()
         for page in sorted(site.resolve().rglob("index.html")):
-            if 'class="live"' not in page.read_text(encoding="utf-8"):
+            if "class=live" not in page.read_text(encoding="utf-8"):
                 continue
             tab.goto(page.as_uri())
             for figure in tab.locator(".live").all():

@@ -104,7 +104,7 @@ def wait_for(server, url, text):
     while server.poll() is None and time.monotonic() < deadline:
         with suppress(OSError):
             page = direct.open(url, timeout=PATIENCE_SECONDS).read().decode()
-            if '<pre class="fault">' in page:
+            if "<pre class=fault>" in page:
                 sys.exit(f"{url} does not build")
             if text in page:
                 return

@@ -173,6 +173,19 @@ def derive(d: Derivation) -> None:
           = 14                           # Four sevenths of the way from 10 to 17.
         """,
     )
+    d.exercise(
+        r"A prior is as precise as $k$ observations: its variance is $\sigma^2/k$. "
+        r"Write the posterior mean without $\sigma$ or $\sigma_0$.",
+        hint=r"The prior's precision is $k/\sigma^2$.",
+        names="k n mu0 xbar",
+        solution=r"""
+        let k: positive  # the observations that the prior is worth
+
+        at(mu_n, sigma0, sigma / sqrt(k))
+          = (k / sigma^2 * mu0 + n / sigma^2 * xbar) / (k / sigma^2 + n / sigma^2)  # Weight by precision.
+          = (k * mu0 + n * xbar) / (k + n)  # The mean of $n$ real observations and $k$ imagined at $\mu_0$.
+        """,
+    )
     d.slip(
         "This derivation of the posterior variance ends with an answer that never shrinks to 0, "
         "however many observations there are. Which line is wrong?",

@@ -143,6 +143,18 @@ def derive(d: Derivation) -> None:
         """,
     )
     d.exercise(
+        r"Some software minimises the *mean* squared residual plus $\kappa \lVert \mathbf{w} \rVert^2$. "
+        r"Which $\kappa$ gives the most probable weights?",
+        hint="Dividing the whole ridge loss by $n$ does not move its minimum.",
+        names="sigma tau n",
+        solution=r"""
+        lambda / n
+          # This is $\kappa$, since !`J(w) / n = norm(y - X * w)^2 / n + lambda / n * norm(w)^2`.
+          # On this scale a fixed prior fades as the data grow.
+          = sigma^2 / (n * tau^2)
+        """,
+    )
+    d.exercise(
         r"One weight has the prior $\mathcal N(m, \tau^2)$, which is not centred on zero. "
         r"You see one output $y$, drawn from $\mathcal N(xw, \sigma^2)$. What is the most probable weight?",
         hint="Follow the same steps. The penalty now charges for the distance from $m$.",
