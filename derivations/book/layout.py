@@ -131,7 +131,7 @@ def _parts(formula: Element, room: float = _PHONE) -> Iterator[tuple[list[Elemen
         first = piece[0]
         crowded = _total(part) > 3 and _total(part + piece) > room - 2
         if crowded and _last(part).tag == "munder":  # arg min keeps its operand, if a line can hold both
-            crowded = _total(part + piece) > _PHONE + 1
+            crowded = _total(part + piece) > _SHRUNK
         if part and (_is_operator(first) or _starts_clause(part, first) or crowded):
             yield part, factor
             part, factor = [], multiplies

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from derivations.book.layout import line_html
@@ -15,9 +15,6 @@ from derivations.notation.latex import constant_remarks, latex, relation_latex
 from derivations.notation.latex.sentences import in_brief, styled, taken_for_granted
 from derivations.notation.mathml import typeset
 from derivations.results.result import Lemma, Result
-
-# Words with which a reason speaks of the line above it.
-_POINTING = re.compile(r"\b(this|these|those|above|here|it|they|them|both|brackets?)\b", re.IGNORECASE)
 
 
 def steps(block: Block, page: Page) -> str:
@@ -32,7 +29,7 @@ def steps(block: Block, page: Page) -> str:
     def reason(line: Line) -> str:
         sources = dict(_source(name, page) for name in uses[line.number])
         return prose(line.why) + (
-            f" Uses {' and '.join(sorted(sources.values(), key=_line_number))}." if sources else ""
+            f" Uses {_listed(sorted(sources.values(), key=_line_number))}." if sources else ""
         )
 
     chain = steps_html(lemma.chain, lemma.name, reason, claim=prose(sentence(lemma.statement)))
@@ -74,17 +71,8 @@ def steps_html(
 
 
 def _foldable(chain: Chain) -> set[int]:
-    """The routine lines, but for a change of relation, the last line, and any that a reason points at."""
-    folded: set[int] = set()
-    for k in range(len(chain.lines) - 1, 0, -1):
-        line, following = chain.lines[k - 1], chain.lines[k]
-        named = any(
-            re.search(rf"\bline \(?{line.number}\b|\s\({line.number}\)", one.why) for one in chain.lines
-        )
-        pointed_at = k + 1 not in folded and _POINTING.search(following.why)
-        if line.routine and line.relation == "=" and not named and not pointed_at:
-            folded.add(k)
-    return folded
+    """The lines that their author marked as routine, but for the last and any that is no equality."""
+    return {k for k, line in enumerate(chain.lines[:-1], 1) if line.routine and line.relation == "="}
 
 
 def granted_html(lines: Iterable[LineReport], scope: Scope) -> str:
@@ -99,7 +87,7 @@ def sentence_html(words: str, scope: Scope) -> str:
 
 def suppositions(chain: Chain) -> str:
     conditions = [typeset(latex(condition, chain.scope)) for condition in chain.suppositions]
-    return f"Suppose {' and '.join(conditions)}." if conditions else ""
+    return f"Suppose {_listed(conditions)}." if conditions else ""
 
 
 def result_of(page: Page) -> Result:
@@ -116,6 +104,10 @@ def lemma_of(result: Result, name: str) -> Lemma:
     if lemma.kept:
         raise PageError(f"the chain {result.id}.{name} is only kept for readers' files, and is on no page")
     return lemma
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
 def _line_number(link: str) -> int:

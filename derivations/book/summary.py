@@ -32,7 +32,7 @@ def summary(block: Block, page: Page) -> str:
     rows = "".join(_headline(id, page, told) for id in ids)
     return (
         '<div><label class="in-full" data-search-exclude=""><input type="checkbox"> '
-        "Each holds under its own model and assumptions: show them</label>"
+        "Show each result’s model and definitions</label>"
         f'<ol class="summary" data-search-exclude="">{rows}</ol></div>'
     )
 
@@ -47,8 +47,9 @@ def _headline(id: str, page: Page, told: dict[str, str]) -> str:
     where = [better.get(name, tex) for name, tex in defined.items() if told.get(name) != tex]
     told.update(defined | dict.fromkeys(needed.kinds, ""))
     return (
-        f"<li>{page.book.entries[id].named_link(page.root)}{_run(_model(needed, scope))}"
-        f"{line_html(conclusion_latex(lemma.chain))}{_run(where, 'where')}</li>"
+        f"<li>{page.book.entries[id].named_link(page.root)}{_run(_laws(needed, scope))}"
+        f"{line_html(conclusion_latex(lemma.chain))}{_run(_conditions(needed, scope), 'if')}"
+        f"{_run(where, 'where')}</li>"
     )
 
 
@@ -101,11 +102,20 @@ def _claim(chain: Chain) -> str:
 
 
 def _model(needed: Scope, scope: Scope) -> list[str]:
-    """The `~` lines, the unknown functions and the assumptions. A chain's suppositions are among the last."""
-    return [*declarations_latex(modelled(needed), scope), *(latex(one, scope) for one in needed.givens)]
+    return [*_laws(needed, scope), *_conditions(needed, scope)]
+
+
+def _laws(needed: Scope, scope: Scope) -> list[str]:
+    """The `~` lines and the unknown functions."""
+    return list(declarations_latex(modelled(needed), scope))
+
+
+def _conditions(needed: Scope, scope: Scope) -> list[str]:
+    """The assumptions. A chain's suppositions are among them."""
+    return [latex(one, scope) for one in needed.givens]
 
 
 def _run(formulas: Iterable[str], word: str = "") -> str:
     """Formulas side by side, as many to a row as fit."""
     lines = "".join(map(line_html, formulas))
-    return lines and f'<div class="run">{word and f"<span>{word}</span>"}{lines}</div>'
+    return lines and f'<div class="{f"run {word}".strip()}">{word and f"<span>{word}</span>"}{lines}</div>'

@@ -148,6 +148,13 @@ def test_a_long_line_is_cut_before_its_operators_but_not_inside_a_short_bracket(
     assert parts == ["abcdefgh(p+q)", "+ijklmnorst", "−uvwxyzab"]
 
 
+def test_arg_min_stays_with_its_bracket():
+    lasso = results.load("lasso-is-map")
+    line = line_html(conclusion_latex(lasso.lemma(lasso.headline).chain))
+    [part] = [math.text for math in BeautifulSoup(line, "html.parser").select("math") if "min" in math.text]
+    assert "[" in part
+
+
 def test_a_short_norm_is_not_cut():
     line = line_html(r"a b c d e f g h i j k l m n o p q r s t + \lVert u - v \rVert^2 + w")
     assert [len(math.text) for math in BeautifulSoup(line, "html.parser").select("math")] == [20, 7, 2]
@@ -225,15 +232,37 @@ def test_a_link_that_a_table_has_cut_is_reported():
     assert "a table cuts" in message
 
 
-@pytest.mark.parametrize(
-    ("reason", "folded"), [("Add.", ["c-1", "c-2"]), ("These cancel.", []), ("As in line 1.", ["c-2"])]
-)
-def test_a_line_that_a_reason_points_at_does_not_fold(reason, folded):
-    [chain] = parse_document("let a: real\n\na\n= a + 0\n= 0 + a\n= a")
-    whys = zip(chain.lines, ["Add.", "Swap these.", reason], strict=True)
-    lines = tuple(replace(line, number=k, why=why, routine=True) for k, (line, why) in enumerate(whys, 1))
+def test_a_line_folds_if_it_is_marked_and_is_an_equality_before_the_last():
+    [chain] = parse_document("let a: real\n\na\n= a + 0\n= 0 + a\n<= a + 1\n= 1 + a")
+    lines = tuple(replace(line, routine=k != 2) for k, line in enumerate(chain.lines, 1))
     html = BeautifulSoup(steps_html(replace(chain, lines=lines), "c"), "html.parser")
-    assert [step["id"] for step in html.select(".routine")] == folded
+    assert [step["id"] for step in html.select(".routine")] == ["c-1"]
+
+
+def test_several_suppositions_are_listed_with_commas():
+    [chain] = parse_document("let a, b, c: real\n\nsuppose a > 0, b > 0, c > 0\na\n= a + 0")
+    assert BeautifulSoup(steps_html(chain, "c"), "html.parser").p.text == "Suppose a>0, b>0 and c>0."
+
+
+def test_what_is_taken_for_granted_is_said_once_in_each_part():
+    result = results.load("bayes-for-densities")
+    first, second, *later = result.shown
+    other = next(one for one in later if one.chain.part != first.chain.part)
+    assert first.chain.part == second.chain.part
+    granted = {first.name: ("this",), second.name: ("this", "that"), other.name: ("this",)}
+    chains = tuple(
+        ChainReport(
+            one.name,
+            tuple(
+                LineReport(line.number, "=", "", PROVED, granted=granted.get(one.name, ()))
+                for line in one.chain.lines
+            ),
+        )
+        for one in result.shown
+    )
+    page = Page("probability/bayes-for-densities.md", BOOK, result, Report(result.id, chains))
+    said = [signs(steps(Block("steps", name, "", 1), page), ".granted") for name in granted]
+    assert said == [f"Taken for granted, here and below: {what}." for what in ("this", "that", "this")]
 
 
 def test_a_result_to_read_first_is_needed_and_an_unknown_one_is_a_dead_link():

@@ -1,6 +1,7 @@
 """No mathematics is too small to read, or cut off, on a phone or on a desktop."""
 
 import json
+import unicodedata
 
 import pytest
 
@@ -123,3 +124,19 @@ def test_each_summary_fits_one_screen(browser, site, without_indexing):
     room = 800 - tab.locator(".md-header").bounding_box()["height"]
     tab.close()
     assert {chapter: height for chapter, height in heights.items() if height > room} == {}
+
+
+def test_a_summary_never_hides_a_condition(tab, site):
+    tab.goto((site / "coins/summary/index.html").as_uri())
+    mode = tab.locator(".summary > li", has_text="Beta mode").inner_text()
+    shown = unicodedata.normalize("NFKC", "".join(mode.split()))
+    assert "α>1" in shown and "β>1" in shown and "∼" not in shown
+
+
+@pytest.mark.parametrize("url", ["notation", "coins/coin-shrinkage"])
+def test_a_table_fits_a_phone(tab, site, url):
+    tab.set_viewport_size({"width": 375, "height": 800})
+    tab.goto((site / url / "index.html").as_uri())
+    tab.evaluate("document.fonts.ready")
+    widths = [table.bounding_box()["width"] for table in tab.locator("article table").all()]
+    assert widths and max(widths) <= tab.locator("article.md-content__inner").bounding_box()["width"] + 1

@@ -38,7 +38,7 @@ def derive(d: Derivation) -> None:
     g
       = 1 - (1 / sigma0^2) / (1 / sigma0^2 + n / sigma^2)  # The variance is one over the total precision.
       = 1 - sigma^2 / (sigma^2 + n * sigma0^2)   # Multiply above and below by $\sigma^2\sigma_0^2$.
-      = n * sigma0^2 / (sigma^2 + n * sigma0^2)  # [routine] Use one denominator.
+      = n * sigma0^2 / (sigma^2 + n * sigma0^2)  # Use one denominator.
       = sigma0^2 / (sigma0^2 + sigma^2 / n)      # Divide above and below by $n$.
 
     lemma correction  # The new mean is the old one, plus the gain times the surprise.

@@ -32,7 +32,7 @@ def derive(d: Derivation) -> None:
     RSS(w)
       # A squared length is the vector's transpose times the vector, and transposing reverses a product.
       = (y.T - w.T * X.T) * (y - X * w)
-      # [routine] Multiply out.
+      # Multiply out.
       = y.T * y - y.T * X * w - w.T * X.T * y + w.T * X.T * X * w
       # $\mathbf{y}^\top \mathbf{X}\mathbf{w}$ is one number, so it equals its own transpose:
       # the middle terms are the same.

@@ -31,7 +31,7 @@ def derive(d: Derivation) -> None:
 
     lemma orthogonal  # The residual is orthogonal to every column.
     X.T * (y - y_hat)
-      = X.T * (y - X * w_hat)              # [routine] Write out the fitted outputs.
+      = X.T * (y - X * w_hat)              # Write out the fitted outputs.
       = 0  by normal-equations.stationary  # These are the normal equations.
 
     lemma nearest  # No mixture of the columns is nearer to the outputs.

@@ -55,7 +55,7 @@ def derive(d: Derivation) -> None:
       # Substitute $1/u$ for $x$. Its slope is !`let u: positive; diff(1 / u, u) = -1 / u^2`.
       # The limits swap, and swapping them back removes the minus sign.
       = Integral(u^(a + 1) * exp(-b * u) / u^2, (u, 0, oo))
-      = Integral(u^(a - 1) * exp(-b * u), (u, 0, oo))  # [routine] Collect the powers of $u$.
+      = Integral(u^(a - 1) * exp(-b * u), (u, 0, oo))  # Collect the powers of $u$.
       = Gamma(a) / b^a  by gamma                       # This is the Gamma integral.
 
     lemma inverse-gamma-total  # The inverse-Gamma density integrates to 1.

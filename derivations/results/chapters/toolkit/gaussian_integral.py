@@ -30,7 +30,7 @@ def derive(d: Derivation) -> None:
       # Substitute $\sqrt{2u}$ for $z$. Its slope is
       # !`let u: positive; diff(sqrt(2 * u), u) = 1 / sqrt(2 * u)`.
       = 2 * Integral(exp(-u) / sqrt(2 * u), (u, 0, oo))
-      # [routine] Take the constants outside.
+      # Take the constants outside.
       = sqrt(2) * Integral(u^(-1/2) * exp(-u), (u, 0, oo))
       # This is the Gamma integral with shape $1/2$ and rate 1.
       = sqrt(2) * Gamma(1/2)  by beta-gamma-integrals.gamma(a = 1/2, b = 1)
