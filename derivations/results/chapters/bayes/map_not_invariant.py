@@ -34,8 +34,8 @@ def derive(d: Derivation) -> None:
 
     lemma wait-density  # The density of the wait gains two powers of $1/t$.
     f(t)
-      = p(r = 1 / t) / t^2                                # The derivative of $1/t$ is $-1/t^2$.
-      = b^a / Gamma(a) * ((1 / t)^(a + 1) * exp(-b / t))  # Write out the density and collect the powers.
+      = p(r = 1 / t) / t^2                              # The derivative of $1/t$ is $-1/t^2$.
+      = b^a / Gamma(a) * (1 / t)^(a + 1) * exp(-b / t)  # Write out the density and collect the powers.
 
     lemma wait-law  # The mean wait has an inverse-Gamma distribution.
     1 / r

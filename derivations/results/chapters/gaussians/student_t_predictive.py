@@ -41,6 +41,12 @@ def derive(d: Derivation) -> None:
         in_terms_of="y",
     )
     d.write(r"""
+    lemma t-density  # Student's density falls like a power of the distance from its centre.
+    StudentT(y | nu_n, mu_n, v_y)
+      # This is its definition.
+      = Gamma((nu_n + 1) / 2) / (Gamma(nu_n / 2) * sqrt(pi * nu_n * v_y))
+          * (1 + (y - mu_n)^2 / (nu_n * v_y))^(-(nu_n + 1) / 2)
+
     lemma mixture  # A normal, averaged over a Gamma precision, is Student's t.
     p(y)
       # Average the density of $y$ over the precision.
