@@ -116,7 +116,7 @@ def tries(exercise):
 
 def test_every_exercise_of_the_book_passes_its_answer_and_fails_another(tab, pages_with, exhaustive):
     faults = []
-    for page in pages_with('class="exercise"')[:: 1 if exhaustive else 15]:
+    for page in pages_with("class=exercise ")[:: 1 if exhaustive else 15]:
         tab.goto(page.as_uri())
         for number, exercise in enumerate(results.load(page.parent.name).exercises, 1):
             expected = tries(exercise)

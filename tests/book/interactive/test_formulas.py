@@ -159,7 +159,7 @@ def test_every_live_figure_agrees_with_high_precision_to_the_ends_of_its_control
     tab, pages_with, exhaustive
 ):
     faults = []
-    for page in pages_with('class="live"')[:: 1 if exhaustive else 15]:
+    for page in pages_with("class=live ")[:: 1 if exhaustive else 15]:
         tab.goto(page.as_uri())
         for figure in tab.locator(".live").all():
             faults += [f"{page.parent.name}: {fault}" for fault in disagreements(figure)][:3]
@@ -167,4 +167,4 @@ def test_every_live_figure_agrees_with_high_precision_to_the_ends_of_its_control
 
 
 def test_every_chapter_has_a_live_figure(site, pages_with):
-    assert {page.relative_to(site).parts[0] for page in pages_with('class="live"')} >= set(CHAPTERS)
+    assert {page.relative_to(site).parts[0] for page in pages_with("class=live ")} >= set(CHAPTERS)
