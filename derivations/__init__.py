@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from derivations.check.report import Report
+    from derivations.derive.answer import Derived
     from derivations.results.view import ResultView
 
-__all__ = ["check", "fit", "get"]
+__all__ = ["check", "derive", "fit", "get"]
 
 # Python binds a folder to its name on first import. That is done here, so that the functions keep the names.
 import_module("derivations.check")
+import_module("derivations.derive")
 import_module("derivations.fit")
 
 
@@ -34,6 +36,15 @@ def check(text: str) -> Report:
     from derivations.results import chains
 
     return check_text(text, library=Library(chains)).report
+
+
+def derive(text: str) -> Derived:
+    """The text with each `= ?` worked out and proved, as `derivations derive` gives it for a file."""
+    from derivations.check.library import Library
+    from derivations.derive.text import derive_text
+    from derivations.results import chains
+
+    return derive_text(text, library=Library(chains))
 
 
 def fit(model: str, data: Any, **options: Any) -> Any:

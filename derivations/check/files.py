@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from derivations.check.library import Library, explained
+from derivations.check.library import Library
 from derivations.check.report import Report
-from derivations.check.text import Read, deriv_blocks, joined, read_text
+from derivations.check.text import Read, deriv_blocks, joined, read_text, unreadable
 from derivations.notation.encoding import decode
 from derivations.notation.errors import NotationError
 from derivations.notation.limits import MAX_BYTES
@@ -23,7 +23,9 @@ def read_path(path: str, library: Library, seconds: float, skip_prose: bool) -> 
         if read := _read_file(path, library, seconds):
             yield read
         elif not skip_prose:
-            yield _unread(_name(path), "the file has no claim in it; put each derivation in a ```deriv block")
+            yield _unread(
+                file_name(path), "the file has no claim in it; put each derivation in a ```deriv block"
+            )
         return
     empty = True
     for file in _files_below(path):
@@ -44,18 +46,24 @@ def _files_below(top: str) -> Iterator[str]:
 
 def _read_file(path: str, library: Library, seconds: float) -> Read | None:
     """Nothing, for Markdown with no deriv block. Each block stands alone; line numbers are the file's."""
-    name = _name(path)
-    try:
-        text = decode(_bytes(path))
-    except OSError as error:
-        return _unread(name, f"the file cannot be read: {error.strerror or error}")
-    except NotationError as error:
-        return Read(Report(name, error=explained(error), place=(error.line, error.column)))
+    name, text = file_name(path), file_text(path)
+    if isinstance(text, Report):
+        return Read(text)
     markdown = Path(path).suffix.lower() in MARKDOWN or (path == STANDARD_INPUT and any(deriv_blocks(text)))
     if not markdown:
         return read_text(text, name, library, seconds)
     blocks = [read_text(block, name, library, seconds, fence + 1) for block, fence, _ in deriv_blocks(text)]
     return joined(blocks) if blocks else None
+
+
+def file_text(path: str) -> str | Report:
+    """Or the report that says why there is none."""
+    try:
+        return decode(_bytes(path))
+    except OSError as error:
+        return Report(file_name(path), error=f"the file cannot be read: {error.strerror or error}")
+    except NotationError as error:
+        return unreadable(file_name(path), error)
 
 
 def _bytes(path: str) -> bytes:
@@ -67,7 +75,7 @@ def _bytes(path: str) -> bytes:
     return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
-def _name(path: str) -> str:
+def file_name(path: str) -> str:
     return "<stdin>" if path == STANDARD_INPUT else path
 
 

@@ -50,11 +50,15 @@ def read_text(text: str, name: str, library: Library, seconds: float, first_line
     try:
         chains = parse_document("\n" * (first_line - 1) + text)
         return Read(Report(name), (Checker(chains, library.lemma, Bench(library.runner, seconds)),))
-    except NotationError as error:
-        place = (error.line, error.column) if error.line or first_line == 1 else (first_line, 0)
-        return Read(Report(name, error=explained(error), place=place))
-    except BrokenResult as error:
-        return Read(Report(name, error=f"it cites a result that is broken: {error}"))
+    except (NotationError, BrokenResult) as error:
+        return Read(unreadable(name, error, first_line))
+
+
+def unreadable(name: str, error: NotationError | BrokenResult, first_line: int = 1) -> Report:
+    if isinstance(error, BrokenResult):
+        return Report(name, error=f"it cites a result that is broken: {error}")
+    place = (error.line, error.column) if error.line or first_line == 1 else (first_line, 0)
+    return Report(name, error=explained(error), place=place)
 
 
 def joined(blocks: Sequence[Read]) -> Read:

@@ -34,12 +34,7 @@ def configure_check(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="the same as --format json")
     parser.add_argument("--explain", action="store_true", help="print each claim as it was understood")
-    parser.add_argument(
-        "--seconds",
-        type=float,
-        default=LINE_SECONDS,
-        help="processor time for one line (default %(default)g)",
-    )
+    add_seconds(parser, "one line")
     parser.add_argument(
         "--skip-prose",
         action="store_true",
@@ -47,17 +42,26 @@ def configure_check(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run_check(arguments: argparse.Namespace) -> int:
-    form = "json" if arguments.json else arguments.format
+def add_seconds(parser: argparse.ArgumentParser, what: str) -> None:
+    words = f"processor time for {what} (default %(default)g)"
+    parser.add_argument("--seconds", type=float, default=LINE_SECONDS, help=words)
+
+
+def seconds_of(arguments: argparse.Namespace) -> float:
     if not 0 < arguments.seconds <= MAX_SECONDS:
         raise BadInput(f"--seconds must be above 0 and at most {MAX_SECONDS}")
-    library = Library(results.chains)
+    return float(arguments.seconds)
+
+
+def run_check(arguments: argparse.Namespace) -> int:
+    form = "json" if arguments.json else arguments.format
+    seconds, library = seconds_of(arguments), Library(results.chains)
     reports = []
     with tqdm(desc="checking", total=0, leave=False, unit="line", delay=1, disable=None) as bar:
 
         def files() -> Iterator[Read]:
             for path in arguments.files or [STANDARD_INPUT]:
-                for read in read_path(path, library, arguments.seconds, arguments.skip_prose):
+                for read in read_path(path, library, seconds, arguments.skip_prose):
                     bar.total += sum(len(chain.lines) for chain in read.chains)
                     yield read
 

@@ -15,7 +15,7 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def exit_status(reports: Sequence[Report]) -> int:
+def exit_status(reports: Sequence[Report], *verdicts: str) -> int:
     if any(report.internal_error for report in reports):
         return INTERNAL_ERROR
-    return _BY_VERDICT[worst(report.verdict for report in reports)]
+    return _BY_VERDICT[worst([*(report.verdict for report in reports), *verdicts])]

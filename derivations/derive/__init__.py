@@ -1,1 +1,1 @@
-"""SymPy finds an answer. Nothing that it finds is trusted."""
+"""SymPy finds an answer, and the steps to it. Nothing that it finds is trusted until the kernel has proved it."""

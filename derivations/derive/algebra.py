@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from derivations.derive.printing import product_tree, scalar_tree, sum_tree
-from derivations.notation.document import Scope
-from derivations.notation.shapes import shape_of
+from derivations.derive.printing import SYMPY_FUNCTIONS, product_tree, scalar_tree, sum_tree
+from derivations.notation.document import Declaration, Kind, Scope
+from derivations.notation.shapes import Shape, shape_of
 from derivations.notation.tree import (
     Apply,
     Bind,
@@ -29,7 +29,6 @@ from derivations.notation.tree import (
 
 Scalar: TypeAlias = sympy.Expr
 
-_FUNCTIONS = {"exp": sympy.exp, "sqrt": sympy.sqrt, "abs": sympy.Abs}
 _FORMS = {"vector": "column", "simplex": "column", "matrix": "general", "posdef": "symmetric"}
 
 
@@ -60,7 +59,9 @@ def transpose(value: Matrix | Scalar) -> Matrix | Scalar:
 
 
 def scale(c: Scalar, value: Matrix | Scalar) -> Matrix | Scalar:
-    return {word: c * own for word, own in value.items()} if isinstance(value, dict) else c * value
+    if not isinstance(value, dict):
+        return c * value
+    return {word: c * own for word, own in value.items()} if c != 0 else sympy.Integer(0)
 
 
 def add(first: Matrix | Scalar, second: Matrix | Scalar) -> Matrix | Scalar:
@@ -81,9 +82,13 @@ class Algebra:
     """Translates trees, and remembers what each SymPy symbol stands for.
 
     Whatever holds one of `variables` is multiplied out and taken out of sums; the rest is left as written.
+    With `brackets`, that goes for a sum of matrices in a product too. In a sum, the `later` names come last.
     """
 
-    def __init__(self, scope: Scope, variables: Collection[str]) -> None:
+    def __init__(
+        self, scope: Scope, variables: Collection[str], brackets: bool = False, later: Collection[str] = ()
+    ) -> None:
+        self.brackets, self.later = brackets, frozenset(later)
         self.variables = frozenset(variables)
         self.kinds = {one.name: one.kind for one in scope.declarations}
         self.bodies = {one.name: one.body for one in scope.definitions if not one.parameters}
@@ -108,23 +113,28 @@ class Algebra:
             case Apply("neg", (inner,)):
                 return scale(-1, self.read(inner))
             case Apply("*", (left, right)):
-                return self.multiply(self.read(left), self.read(right))
+                return self.multiply(self._operand(left), self._operand(right))
             case Apply("/", (left, right)):
-                return scale(1 / self.read(right), self.read(left))
+                return scale(1 / self.factored(self.read(right)), self.read(left))
             case Apply("^", (base, exponent)):
                 return self._power(tree, self.read(base), self.read(exponent))
             case Apply("T", (inner,)):
-                return transpose(self.read(inner))
+                return transpose(self._operand(inner))
             case Apply("inv", (inner,)):
                 return self.inverse(self.read(inner))
             case Apply("det", (inner,)):
-                return self._determinant(tree, self.read(inner))
+                return self._determinant(self.read(inner))
+            case Apply("trace", (inner,)):
+                return self._trace(self.read(inner))
+            case Apply("zeros" | "zero_matrix"):
+                return sympy.Integer(0)
             case Apply("log", (inner,)):
                 return self.logarithm(inner)
             case Apply("index", (vector, index)):
-                return total(c * self._entry(word, index) for word, c in self.read(vector).items())
-            case Apply(op, (inner,)) if op in _FUNCTIONS:
-                return _FUNCTIONS[op](self.read(inner))
+                entries = self.read(vector) or {}
+                return total(c * self._entry(word, index) for word, c in entries.items())
+            case Apply(op, arguments) if op in SYMPY_FUNCTIONS:
+                return SYMPY_FUNCTIONS[op](*map(self.read, arguments))
             case Bind("Sum", index, body, bounds):
                 return self.summed(self.read(body), index, bounds)
             case Apply("diff", (inner, Name(name))) if self._is_explicit(value := self.read(inner), name):
@@ -137,14 +147,24 @@ class Algebra:
                 return self._leaf(tree, "symmetric")
             case Apply("ones" | "unit" | "row" | "column") | Bind("Vector"):
                 return self._leaf(tree, "column")
-        return self.atom(tree)
+            case Apply("member", (Name(name), _)):
+                return self._leaf(tree, _FORMS[self.kinds[name].member])
+        shape = self.shape(tree)
+        return self._leaf(tree, "scalar" if shape.is_scalar else "column" if shape.is_vector else "general")
+
+    def shape(self, tree: Expr) -> Shape:
+        return shape_of(tree, self.scope_of(tree))
+
+    def scope_of(self, tree: Expr) -> Scope:
+        """A name that is not declared is taken for the index of a sum."""
+        indices = sorted(tree.free - self.kinds.keys() - self.scope.abbreviations.keys())
+        declared = (*self.scope.declarations, *(Declaration(one, Kind(entries="size")) for one in indices))
+        return replace(self.scope, declarations=declared) if indices else self.scope
 
     def write(self, value: Matrix | Scalar) -> Expr:
         if not isinstance(value, dict):
-            return scalar_tree(value, self.trees)
-        return sum_tree(
-            [scalar_tree(c, self.trees, _word_tree(word)) for word, c in value.items()], keep_order=True
-        )
+            return scalar_tree(value, self.trees, self.later)
+        return sum_tree([scalar_tree(c, self.trees, self.later, _word_tree(w)) for w, c in value.items()])
 
     def atom(self, tree: Expr) -> Scalar:
         key = _with_standard_bound_names(tree)
@@ -170,10 +190,7 @@ class Algebra:
         if not isinstance(value, dict):
             return 1 / value
         if len(value) > 1:
-            common = reduce(
-                sympy.gcd,
-                [c.as_independent(*self.holding(c, self.variables), as_Add=False)[1] for c in value.values()],
-            )
+            common = self._common(value)
             value, outside = scale(1 / common, value), 1 / common
         else:
             [(word, c)] = value.items()
@@ -198,7 +215,10 @@ class Algebra:
                 return self.read(inner)
             case Bind("Product", index, body, bounds):
                 return self.summed(self.logarithm(body), index, bounds)
-        value = self.read(tree)
+            case Apply("binomial", (whole, part)):
+                n, k = self.read(whole), self.read(part)
+                return total(s * sympy.log(sympy.factorial(m)) for s, m in ((1, n), (-1, k), (-1, n - k)))
+        value = self.factored(self.read(tree))
         if value.is_Add and self.holding(sympy.denom(sympy.together(value)), self.variables):
             # SymPy writes a factor as θ - 1 where a density has 1 - θ; the signs cancel.
             powers = sympy.factor(value).as_powers_dict().items()
@@ -219,7 +239,14 @@ class Algebra:
 
     def _sum(self, c: Scalar, word: Word, index: str, bounds: tuple[Expr, ...]) -> Matrix | Scalar:
         """The sum of c times a word, which may be empty."""
-        if any(index in free_names(factor.tree) for factor in word):
+        if varying := [k for k, factor in enumerate(word) if index in factor.tree.free]:
+            before, after = word[: varying[0]], word[varying[-1] + 1 :]
+            if (before or after) and not word[varying[0]].transposed and len(varying) == 1:
+                inner = self._sum(c, (word[varying[0]],), index, bounds)
+                return reduce(
+                    self.multiply,
+                    [self._word(before) if before else 1, inner, after and self._word(after) or 1],
+                )
             form = "column" if word[-1].form == "column" and not word[-1].transposed else "general"
             whole = Bind("Sum", index, self.write({word: c}), bounds)
             return self._leaf(whole, "symmetric" if transposed(word) == word else form)
@@ -235,12 +262,41 @@ class Algebra:
         if name in self.kinds:
             return _FORMS.get(self.kinds[name].form, self.kinds[name].form)
         value = self.read(self.scope.unfold(self.bodies[name])) if name in self.bodies else None
-        if not isinstance(value, dict):
-            return "scalar"
-        last = next(iter(value))[-1]
-        if last.form == "column" and not last.transposed:
-            return "column"
-        return "symmetric" if transpose(value) == value else "general"
+        return _form_of(value) if isinstance(value, dict) else "scalar"
+
+    def _operand(self, tree: Expr) -> Matrix | Scalar:
+        value = self.read(tree)
+        if (
+            self.brackets
+            and isinstance(value, dict)
+            and len(value) > 1
+            and self.variables.isdisjoint(tree.free)
+        ):
+            if next(iter(value))[-1].transposed and next(iter(value))[-1].form == "column":
+                return transpose(self._leaf(self.write(transpose(value)), "column"))
+            return self._leaf(self.write(value), _form_of(value))
+        return value
+
+    def factored(self, value: Scalar) -> Scalar:
+        """v + v/k as v (1 + 1/k), where v is a variable."""
+        terms = collect(value, self.holding(value, self.variables), open_powers=False) if value.is_Add else {}
+        return sympy.Mul(*next(iter(terms.items()))) if len(terms) == 1 else value
+
+    def _common(self, value: Matrix) -> Scalar:
+        """The factor in the variables that every term has."""
+        parts = (c.as_independent(*self.holding(c, self.variables), as_Add=False)[1] for c in value.values())
+        first, *others = parts
+        return first if set(others) <= {first} else reduce(sympy.gcd, others, first)
+
+    def _trace(self, value: Matrix | Scalar) -> Scalar:
+        def of(word: Word) -> Scalar:
+            if word[-1].form == "column":
+                return self._word(word[-1:] + word[:-1])
+            if word[0].form == "identity":
+                return self.read(self.shape(word[0].tree).rows)
+            return self.atom(Apply("trace", (_word_tree(word),)))
+
+        return total(c * of(word) for word, c in value.items()) if isinstance(value, dict) else value
 
     def _leaf(self, tree: Expr, form: str) -> Matrix | Scalar:
         return self.atom(tree) if form == "scalar" else {(Factor(tree, form),): sympy.Integer(1)}
@@ -267,13 +323,14 @@ class Algebra:
             return self._leaf(tree, "general")
         return reduce(self.multiply, [base if exponent > 0 else self.inverse(base)] * abs(int(exponent)))
 
-    def _determinant(self, tree: Expr, value: Matrix | Scalar) -> Scalar:
+    def _determinant(self, value: Matrix | Scalar) -> Scalar:
         if not isinstance(value, dict):
             return value
+        size = self.read(self.shape(self.write(value)).rows)
         if len(value) > 1:
-            return self.atom(tree)
+            common = self._common(value)
+            return common**size * self.atom(Apply("det", (self.write(scale(1 / common, value)),)))
         [(word, c)] = value.items()
-        size = self.read(shape_of(_word_tree(word), self.scope).rows)
         rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (_word_tree(word),)))
         return c**size * rest
 
@@ -309,6 +366,13 @@ def collect(value: Scalar, atoms: set[Scalar], open_powers: bool = True) -> dict
     for part, coefficient in pairs:
         terms[part] = terms.get(part, 0) + coefficient
     return {part: c for part, c in terms.items() if c != 0}
+
+
+def _form_of(value: Matrix) -> str:
+    last = next(iter(value))[-1]
+    if last.form == "column" and not last.transposed:
+        return "column"
+    return "symmetric" if transpose(value) == value else "general"
 
 
 def _word_tree(word: Word) -> Expr:

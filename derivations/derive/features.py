@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import sympy
 
@@ -20,8 +21,7 @@ from derivations.derive.algebra import (
     transpose,
     transposed,
 )
-from derivations.derive.printing import ONE
-from derivations.notation.tree import Apply, Bind, Expr, Name, free_names, substitute, walk
+from derivations.notation.tree import ONE, Apply, Bind, Expr, Name, free_names, substitute, walk
 
 # The index in a feature that sums over entries. No declared name can be spelt like this.
 ENTRY = "#entry"
@@ -41,11 +41,12 @@ class Feature:
     bounds: tuple[Expr, ...] = ()
 
 
+Features: TypeAlias = "dict[Feature, Matrix | Scalar]"
 CONSTANT = Feature(sympy.Integer(1))
 
 
-def features(algebra: Algebra, value: Scalar) -> dict[Feature, Matrix | Scalar]:
-    found: dict[Feature, Matrix | Scalar] = {}
+def features(algebra: Algebra, value: Scalar) -> Features:
+    found: Features = {}
     for part, outer in collect(value, algebra.holding(value, algebra.variables)).items():
         for feature, coefficient in _of_product(algebra, part):
             found[feature] = add(found.get(feature, 0), scale(outer, coefficient))

@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 import sympy
 
 from derivations.derive.algebra import Algebra, Factor, Matrix, Scalar, add, scale, total
+from derivations.derive.errors import NotFound
 from derivations.derive.explicit import explicit, on_its_support
-from derivations.derive.features import CONSTANT, ENTRY, Feature, features, vector_of
+from derivations.derive.features import CONSTANT, ENTRY, Feature, Features, features, vector_of
 from derivations.derive.printing import size
 from derivations.derive.tidy import Tidier
 from derivations.errors import BrokenResult
@@ -24,26 +25,31 @@ def matching(
     """Values of the unknowns that give both sides the same coefficients; each may use those before it."""
     if up_to not in ("", "factor", "constant"):
         raise BrokenResult('up_to is "factor" or "constant", or is left out')
-    kept = _constants(scope, [*variables, *unknowns])
+    kept = constants(scope, [*variables, *unknowns])
     algebra = Algebra(scope, variables)
     read = algebra.logarithm if up_to == "factor" else algebra.read
     left, right = (features(algebra, read(_scalar(side, scope, kept))) for side in (model, form))
-    equations = []
+    if up_to:
+        left.pop(CONSTANT, None)
+        right.pop(CONSTANT, None)
+    return matched(Tidier(algebra, kept), left, right, unknowns)
+
+
+def matched(tidier: Tidier, left: Features, right: Features, unknowns: Sequence[str]) -> dict[str, Expr]:
+    algebra, equations = tidier.algebra, []
     for feature in {**left, **right}:
-        if feature == CONSTANT and up_to:
-            continue
         equation = add(left.get(feature, 0), scale(-1, right.get(feature, sympy.Integer(0))))
         if (feature in left) != (feature in right) and free_names(algebra.write(equation)).isdisjoint(
             unknowns
         ):
-            raise BrokenResult(f"the two sides cannot match: only one has {_described(algebra, feature)}")
+            raise NotFound(f"the two sides cannot match: only one has {_described(algebra, feature)}")
         equations.append(equation)
-    return _solve(Tidier(algebra, kept), equations, unknowns)
+    return _solve(tidier, equations, unknowns)
 
 
 def stationary(function: Expr, variable: str, scope: Scope) -> Expr:
     """The one value of the variable at which the function's derivative is zero."""
-    kept = _constants(scope, [variable])
+    kept = constants(scope, [variable])
     algebra = Algebra(scope, [variable])
     tidier = Tidier(algebra, kept)
     tree = _scalar(function, scope, kept)
@@ -51,13 +57,17 @@ def stationary(function: Expr, variable: str, scope: Scope) -> Expr:
     readings = [algebra.read, algebra.logarithm]
     for read in readings[::-1] if algebra.read(tree).has(sympy.exp) else readings:
         terms = {feature: c for feature, c in features(algebra, read(tree)).items() if feature != CONSTANT}
-        solve = _stationary_scalar if algebra.kinds[variable].form == "scalar" else _stationary_vector
-        if found := solve(tidier, terms, variable):
+        if found := stationary_point(tidier, terms, variable):
             return found
-    raise BrokenResult(f"find cannot solve for one stationary point in {variable}")
+    raise NotFound(f"find cannot solve for one stationary point in {variable}")
 
 
-def _stationary_scalar(tidier: Tidier, terms: dict[Feature, Matrix | Scalar], variable: str) -> Expr | None:
+def stationary_point(tidier: Tidier, terms: Features, variable: str) -> Expr | None:
+    solve = _stationary_scalar if tidier.algebra.kinds[variable].form == "scalar" else _stationary_vector
+    return solve(tidier, terms, variable)
+
+
+def _stationary_scalar(tidier: Tidier, terms: Features, variable: str) -> Expr | None:
     algebra = tidier.algebra
     symbol = algebra.atom(Name(variable))
     function: Scalar = total(c * feature.scalar for feature, c in terms.items() if feature.form == "plain")
@@ -69,7 +79,7 @@ def _stationary_scalar(tidier: Tidier, terms: dict[Feature, Matrix | Scalar], va
     return None if root is None else algebra.write(tidier.scalar(root))
 
 
-def _stationary_vector(tidier: Tidier, terms: dict[Feature, Matrix | Scalar], variable: str) -> Expr | None:
+def _stationary_vector(tidier: Tidier, terms: Features, variable: str) -> Expr | None:
     algebra = tidier.algebra
     quadratic, linear = (Feature(CONSTANT.scalar, form, variable) for form in ("quadratic", "linear"))
     if terms.keys() == {quadratic, linear}:
@@ -120,7 +130,7 @@ def _solve_together(
     ]
     solutions = sympy.solve(usable, symbols, dict=True) if usable else []
     if len(solutions) != 1 or solutions[0].keys() != set(symbols):
-        raise BrokenResult(f"matching the coefficients does not settle {', '.join(names)}")
+        raise NotFound(f"matching the coefficients does not settle {', '.join(names)}")
     return {
         name: algebra.write(tidier.scalar(solutions[0][symbol]))
         for name, symbol in zip(names, symbols, strict=True)
@@ -184,7 +194,7 @@ def _briefest(tidier: Tidier, value: Expr, found: dict[str, Expr]) -> Expr:
     return min(algebra.write(tidier.scalar(alone)), value, key=size)
 
 
-def _constants(scope: Scope, changing: Collection[str]) -> list[str]:
+def constants(scope: Scope, changing: Collection[str]) -> list[str]:
     """The abbreviations that can stay as they are, because nothing in them changes."""
     fixed = {one.name for one in scope.declarations} - set(changing)
     plain = [one.name for one in scope.definitions if not one.parameters]

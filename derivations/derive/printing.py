@@ -8,28 +8,37 @@ from functools import reduce
 
 import sympy
 
-from derivations.errors import BrokenResult
-from derivations.notation.tree import Apply, Expr, Name, Number, walk
+from derivations.derive.errors import NotFound
+from derivations.notation.operators import FUNCTIONS
+from derivations.notation.tree import ONE, Apply, Expr, Name, Number, walk
 
-ONE = Number(Fraction(1))
-_FUNCTIONS = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"}
+SYMPY_FUNCTIONS = {
+    name: getattr(sympy, one.sympy)
+    for name, one in FUNCTIONS.items()
+    if one.sympy and one.of_numbers and not one.variant_of
+}
+_NAMES = {function: name for name, function in SYMPY_FUNCTIONS.items()}
 
 
 def size(tree: Expr) -> int:
     return sum(1 for _ in walk(tree))
 
 
-def scalar_tree(value: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], times: Expr | None = None) -> Expr:
-    """The tree of a scalar, or of that scalar `times` a matrix."""
+def scalar_tree(
+    value: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], later: frozenset[str], times: Expr | None = None
+) -> Expr:
+    """The tree of a scalar, or of that scalar `times` a matrix. Terms with the `later` names come last."""
     if value.is_Add and not times:
-        return sum_tree([scalar_tree(term, atoms) for term in value.args])
+        terms = [scalar_tree(term, atoms, later) for term in value.args]
+        return sum_tree(sorted(terms, key=lambda one: (not one.free, len(later & one.free), _order(one))))
     number, rest = value.as_coeff_Mul(rational=True)
     above: list[Expr] = []
     below: list[Expr] = []
     for factor in sympy.Mul.make_args(rest) if rest != 1 else ():
         base, exponent = (factor, sympy.Integer(1)) if isinstance(factor, sympy.exp) else factor.as_base_exp()
         negative = exponent.could_extract_minus_sign()
-        (below if negative else above).append(_power(base, -exponent if negative else exponent, atoms))
+        power = _power(base, -exponent if negative else exponent, atoms, later)
+        (below if negative else above).append(power)
     above.sort(key=_order)
     below.sort(key=_order)
     if abs(number.p) != 1:
@@ -42,7 +51,7 @@ def scalar_tree(value: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], times: Expr
     return Apply("neg", (tree,)) if number < 0 else tree
 
 
-def sum_tree(terms: Sequence[Expr], keep_order: bool = False) -> Expr:
+def sum_tree(terms: Sequence[Expr]) -> Expr:
     """The sum, with what is subtracted last."""
 
     def minus(term: Expr) -> Expr | None:
@@ -55,10 +64,7 @@ def sum_tree(terms: Sequence[Expr], keep_order: bool = False) -> Expr:
         subtracted = minus(term)
         return Apply("-", (tree, subtracted)) if subtracted else Apply("+", (tree, term))
 
-    ordered = (
-        terms if keep_order else sorted(terms, key=lambda term: (isinstance(term, Number), _order(term)))
-    )
-    return reduce(append, sorted(ordered, key=lambda term: (minus(term) is not None, is_identity(term))))
+    return reduce(append, sorted(terms, key=lambda term: (minus(term) is not None, is_identity(term))))
 
 
 def product_tree(factors: Sequence[Expr]) -> Expr:
@@ -75,19 +81,23 @@ def _order(tree: Expr) -> tuple[int, list[str]]:
     return size(tree), [node.name for node in walk(tree) if isinstance(node, Name)]
 
 
-def _power(base: sympy.Expr, exponent: sympy.Expr, atoms: Mapping[sympy.Expr, Expr]) -> Expr:
+def _power(
+    base: sympy.Expr, exponent: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], later: frozenset[str]
+) -> Expr:
+    if isinstance(base, sympy.polygamma) and base.args[0] == 0:
+        base = sympy.digamma(base.args[1], evaluate=False)
     if base in atoms:
         tree = atoms[base]
     elif base == sympy.pi:
         tree = Apply("pi")
-    elif base.func in _FUNCTIONS:
-        tree = Apply(_FUNCTIONS[base.func], (scalar_tree(base.args[0], atoms),))
+    elif base.func in _NAMES and len(base.args) == len(FUNCTIONS[_NAMES[base.func]].parameters):
+        tree = Apply(_NAMES[base.func], tuple(scalar_tree(one, atoms, later) for one in base.args))
     elif base == sympy.E:
         tree = Apply("exp", (ONE,))
     elif base.is_Add or base.is_Mul or base.is_Pow or base.is_Rational:
-        tree = scalar_tree(base, atoms)
+        tree = scalar_tree(base, atoms, later)
     else:
-        raise BrokenResult(f"find arrived at {base}, which the notation cannot write")
+        raise NotFound(f"SymPy arrived at {base.func.__name__}, which the notation cannot write")
     if exponent == sympy.S.Half:
         return Apply("sqrt", (tree,))
-    return tree if exponent == 1 else Apply("^", (tree, scalar_tree(exponent, atoms)))
+    return tree if exponent == 1 else Apply("^", (tree, scalar_tree(exponent, atoms, later)))

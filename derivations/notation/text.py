@@ -254,10 +254,10 @@ def _chain(chain: Chain) -> Iterator[str]:
     for supposition in chain.suppositions:
         yield f"suppose {text(supposition)}"
     yield text(chain.start)
-    yield from map(_step, chain.lines)
+    yield from map(step_text, chain.lines)
 
 
-def _step(line: Line) -> str:
+def step_text(line: Line) -> str:
     by = f"  by {'; '.join(map(citation_text, line.by))}" if line.by else ""
     why = f"  # {' '.join(line.why.split())}" if line.why else ""
     return f"  {relation_text(line.relation, line.variable)} {text(line.expression)}{by}{why}"

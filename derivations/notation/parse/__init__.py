@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeVar
 
 from derivations.notation.document import Chain, Kind, Scope
@@ -65,15 +66,18 @@ class Passage:
     """A `let`, `~`, `given` or `define` and the scope after it, or a chain and the scope around it.
 
     `comment` stands beside or directly above the statement on `line`: for a chain, that is its `lemma`.
+    A chain and its heading stand on `rows`. If it ends in `= ?`, then `question` is that `=`.
     """
 
     line: int
     comment: str
     scope: Scope
     chain: Chain | None = None
+    rows: range = range(0)
+    question: Token | None = None
 
 
-def parse_passages(text: str, scope: Scope = _EMPTY) -> Iterator[Passage]:
+def parse_passages(text: str, scope: Scope = _EMPTY, questions: bool = False) -> Iterator[Passage]:
     names = Names(scope)
     chains = part = 0
     lemmas: set[str] = set()
@@ -96,7 +100,9 @@ def parse_passages(text: str, scope: Scope = _EMPTY) -> Iterator[Passage]:
             chain = _headed_chain(heading, statement.as_chain(), names, lemmas)
             lemma = next((one for one in heading if one.keyword == "lemma"), None)
             line, comment = (lemma.tokens[0].line, _comment(lemma)) if lemma else (chain.number, "")
-            yield Passage(line, comment, names.scope, replace(chain, part=part))
+            extent = range([*heading, statement][0].tokens[0].line, statement.tokens[-1].line + 1)
+            question = _question(statement, questions)
+            yield Passage(line, comment, names.scope, replace(chain, part=part), extent, question)
             chains, heading = chains + 1, []
     _require_no_heading(heading)
 
@@ -122,6 +128,18 @@ def _whole(text: str, scope: Scope, read: Callable[[Reader], _Read]) -> _Read:
     result = read(reader_at(cursor, Names(scope)))
     cursor.expect("end", "only one expression can stand here")
     return result
+
+
+def _question(statement: Statement, allowed: bool) -> Token | None:
+    for relation, mark in pairwise(statement.tokens):
+        if mark.kind == "?":
+            if not allowed:
+                raise mark.error(
+                    "`= ?` asks for a derivation, and is no step to check",
+                    "give the file to `derivations derive`; if this was a Greek letter, save it as UTF-8",
+                )
+            return relation
+    return None
 
 
 def _comment(statement: Statement) -> str:

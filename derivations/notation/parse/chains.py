@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from derivations.notation.chance import INDEPENDENCES, is_law
-from derivations.notation.document import Chain, Citation, Line
+from derivations.notation.document import Chain, Citation, Line, without_constant
 from derivations.notation.parse.advice import misused, slip
 from derivations.notation.parse.bar import at_bar, has_bar
 from derivations.notation.parse.binders import infinity
@@ -46,7 +46,7 @@ _RELATIONS = "a step begins with =, !=, <, <=, >, >=, propto(x), ~, => or <=>"
 
 
 def read_chain(statement: Statement, names: Names, supposed: Sequence[str]) -> Chain:
-    """`supposed` are the notes on the chain's suppositions."""
+    """`supposed` are the notes on the chain's suppositions. A step `= ?` only repeats the line above it."""
     cursor = Cursor(statement.tokens)
     reader = reader_at(cursor, names)
     first = cursor.peek()
@@ -69,6 +69,11 @@ def read_chain(statement: Statement, names: Names, supposed: Sequence[str]) -> C
         stated = _stated_variable(reader) if relation.kind == "propto" else ""
         number = cursor.peek().line
         of_laws = relation.kind == "~" or is_law(before)
+        if relation.kind == "=" and not of_laws and cursor.skip("?"):
+            cursor.skip(".")
+            cursor.expect("end", "`= ?` ends its chain, so put a blank line under it")
+            lines.append(Line(number, "=", without_constant(before)[0]))
+            break
         expression = _read_law(reader, relation, start, lines) if of_laws else read(reader)
         if special := [*of_side(before), *of_side(expression)]:
             if relation.kind != "=":

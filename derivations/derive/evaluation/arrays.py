@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from derivations.derive.evaluation.inputs import Array
 from derivations.notation.meaning.defined import definition
 from derivations.notation.operators import FUNCTIONS
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number, walk
-from derivations.results.evaluation.inputs import Array
 
 Values = Mapping[str, Array]
 SignedLogarithm = tuple[Array, Array]  # the sign of each entry, and the logarithm of its size

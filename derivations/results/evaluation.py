@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from derivations.derive.evaluation.inputs import named
+from derivations.derive.evaluation.point import Point
 from derivations.errors import BadInput
 from derivations.notation.document import written_out
-from derivations.notation.errors import NotationError, nearest
-from derivations.notation.parse import parse_scope
 from derivations.notation.tree import Expr, Name, free_names
 from derivations.refute import Undefined
-from derivations.results.evaluation.point import Point
 from derivations.results.result import Formula, Result
 
 
@@ -28,7 +27,7 @@ class Evaluation:
 
 def evaluate_result(result: Result, inputs: Mapping[str, object], exact: bool) -> Evaluation:
     """Every formula whose inputs are given. Values that the result does not allow raise BadInput."""
-    given = _named(result, inputs)
+    given = named(inputs, input_names(result), result.id)
     values: dict[str, Any] = {}
     missing: dict[str, str] = {}
     refused: dict[str, str] = {}
@@ -62,23 +61,6 @@ def input_names(result: Result) -> list[str]:
     declared = [one for formula in result.formulas for one in formula.scope.declarations if one.name in names]
     names = names.union(*(free_names(size) for one in declared for size in one.kind.sizes))
     return [symbol.name for symbol in result.symbols if symbol.name in names]
-
-
-def _named(result: Result, inputs: Mapping[str, object]) -> dict[str, object]:
-    """The inputs under their names in the tree, so that σ is sigma and lambda_ is lambda."""
-    known, named = input_names(result), dict[str, object]()
-    for typed, value in inputs.items():
-        try:
-            name = parse_scope(f"let {typed.removesuffix('_')}: real").declarations[0].name
-        except NotationError:
-            name = typed
-        if name not in known:
-            advice = nearest(name, known) or f"it takes {', '.join(known) or 'none'}"
-            raise BadInput(f"{result.id} has no input {typed}; {advice}")
-        if name in named:
-            raise BadInput(f"{name} is given twice")
-        named[name] = value
-    return named
 
 
 def _point(result: Result, formula: Formula, given: Mapping[str, object], exact: bool) -> Point:

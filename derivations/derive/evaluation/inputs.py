@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from derivations.errors import BadInput
 from derivations.notation.document import Kind
-from derivations.notation.errors import NotationError, shortened
-from derivations.notation.parse import parse_expression
+from derivations.notation.errors import NotationError, nearest, shortened
+from derivations.notation.parse import parse_expression, parse_scope
 from derivations.notation.text import kind_text
 from derivations.notation.tree import Apply, Expr, Number
 
@@ -31,6 +31,23 @@ _ENTRIES: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "binary": ("0 or 1", lambda x: (x == 0) | (x == 1)),
 }
 _WRITTEN = "write a number as 3, 0.5, 1e-3 or 1/3, a vector as [1,2] and a matrix as [[1,2],[3,4]]"
+
+
+def named(inputs: Mapping[str, object], known: Sequence[str], owner: str) -> dict[str, object]:
+    """The inputs under their names in the tree, so that σ is sigma and lambda_ is lambda."""
+    found = dict[str, object]()
+    for typed, value in inputs.items():
+        try:
+            name = parse_scope(f"let {typed.removesuffix('_')}: real").declarations[0].name
+        except NotationError:
+            name = typed
+        if name not in known:
+            advice = nearest(name, known) or f"it takes {', '.join(known) or 'none'}"
+            raise BadInput(f"{owner} has no input {typed}; {advice}")
+        if name in found:
+            raise BadInput(f"{name} is given twice")
+        found[name] = value
+    return found
 
 
 def exact_array(name: str, value: object) -> Array:

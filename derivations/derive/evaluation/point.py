@@ -8,6 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from derivations.derive.evaluation.inputs import (
+    Array,
+    check_kind,
+    exact_array,
+    float_array,
+    named,
+    shape_rank,
+    written,
+)
 from derivations.errors import BadInput
 from derivations.notation.document import Kind, Scope
 from derivations.notation.errors import shortened
@@ -15,14 +24,6 @@ from derivations.notation.shapes import shape_of
 from derivations.notation.text import text
 from derivations.notation.tree import COMPARISONS, Apply, Expr, Name, free_names
 from derivations.refute import Undefined, Unknown, evaluate
-from derivations.results.evaluation.inputs import (
-    Array,
-    check_kind,
-    exact_array,
-    float_array,
-    shape_rank,
-    written,
-)
 
 
 class Point:
@@ -81,7 +82,7 @@ class Point:
     def value(self, tree: Expr) -> Any:
         if self.exact:
             return self._precisely(tree, self.values)
-        from derivations.results.evaluation.arrays import NoArrayForm, value_of
+        from derivations.derive.evaluation.arrays import NoArrayForm, value_of
 
         batch, rank = self._batch(free_names(tree)), self._rank(tree)
         boxed = {
@@ -129,6 +130,23 @@ class Point:
         ]
         values = np.array(each, dtype=bool if isinstance(each[0], bool) else float)
         return values.reshape(batch + values.shape[1:])
+
+
+def value_at(tree: Expr, scope: Scope, inputs: Mapping[str, object]) -> Array:
+    """In floating point. Values that are missing, or that the scope does not allow, raise BadInput."""
+    point = Point(scope, exact=False)
+    for name, value in named(inputs, list(scope.kinds), "the answer").items():
+        point.put(name, value)
+    point.check_sizes()
+    if missing := [name for name in scope.kinds if name in tree.free - point.values.keys()]:
+        raise BadInput(f"the answer needs a value for {', '.join(missing)}")
+    if breach := next(filter(None, map(point.breach, scope.givens)), ""):
+        raise BadInput(breach)
+    try:
+        value: Array = point.value(tree)
+    except Undefined as cause:
+        raise BadInput(f"the answer is undefined: {cause}") from None
+    return value
 
 
 def _lengths(kind: Kind, array: Array) -> tuple[int, ...]:

@@ -1,0 +1,120 @@
+"""What `derivations.derive` hands to a user."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from derivations.check.report import ERROR, PROVED, UNDECIDED, Printer, Report, counted, worst
+from derivations.check.text import Checked
+from derivations.errors import BadInput
+from derivations.notation.document import Scope
+from derivations.notation.text import text
+from derivations.notation.tree import Expr
+
+if TYPE_CHECKING:
+    import sympy
+
+    from derivations.derive.evaluation.inputs import Array
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """To the `?` on `line`. Without a closed form, `reason` says what stood in the way."""
+
+    line: int
+    tree: Expr | None = None
+    scope: Scope = field(default_factory=Scope)
+    needs: tuple[Expr, ...] = ()
+    reason: str = ""
+
+    @property
+    def text(self) -> str | None:
+        """The closed form in the notation, and in the text's own names."""
+        return text(self.tree) if self.tree else None
+
+    @property
+    def conditions(self) -> list[str]:
+        """What the answer needs, besides what the text assumes."""
+        return [text(one) for one in self.needs]
+
+    @property
+    def expression(self) -> sympy.Basic | None:
+        """The closed form in SymPy, with a density as its formula."""
+        from derivations.notation.symbolic import to_sympy
+
+        return to_sympy(*self._explicit()) if self.tree else None
+
+    def evaluate(self, /, **inputs: object) -> Array:
+        """The value in floating point. Arrays broadcast; λ is `lambda_`."""
+        from derivations.derive.evaluation.point import value_at
+
+        return value_at(*self._explicit(), inputs)
+
+    def json(self) -> dict[str, object]:
+        return {
+            "line": self.line,
+            "expression": self.text,
+            "conditions": self.conditions,
+            "reason": self.reason,
+        }
+
+    def __repr__(self) -> str:
+        return f"Answer(line={self.line}, text={self.text!r})"
+
+    def _explicit(self) -> tuple[Expr, Scope]:
+        from derivations.derive.explicit import explicit, of_values
+
+        if not self.tree:
+            raise BadInput(f"line {self.line} has no closed form: {self.reason}")
+        tree = explicit(self.tree, self.scope)
+        scope = of_values(self.scope, tree.free)
+        return tree, Scope(scope.declarations, tuple(map(scope.unfold, scope.givens)))
+
+
+@dataclass(frozen=True, repr=False)
+class Derived:
+    """`text` is the input with its questions worked out, and `checked` has its chains, which are all proved.
+
+    `report` has the verdicts on the user's own steps, by their lines in the input.
+    """
+
+    report: Report
+    text: str = ""
+    answers: tuple[Answer, ...] = ()
+    checked: Checked = field(default_factory=lambda: Checked(Report("")))
+
+    @property
+    def verdict(self) -> str:
+        return worst([self.report.verdict, *(PROVED if one.tree else UNDECIDED for one in self.answers)])
+
+    def json(self) -> dict[str, object]:
+        answers = [one.json() for one in self.answers]
+        faults = [line.json() for line in self.report.lines if line.verdict != PROVED]
+        error = {"error": self.report.json()["error"]} if self.verdict == ERROR else {}
+        return {"verdict": self.verdict, "text": self.text, "answers": answers, "faults": faults, **error}
+
+    def summary(self) -> str:
+        """What went wrong, what each answer needs, and the tally."""
+        report = self.report
+        if report.error:
+            return str(report)
+        parts = [str(report).rpartition("\n")[0]] if report.verdict != PROVED else []
+        for one in self.answers:
+            if not one.tree:
+                parts.append(
+                    f"{report.name}:{one.line}: no closed form was found\n{textwrap.indent(one.reason, '  ')}"
+                )
+            elif one.needs:
+                parts.append(f"{report.name}:{one.line}: the answer needs {' and '.join(one.conditions)}")
+        found = f"{sum(bool(one.tree) for one in self.answers)} of {counted(len(self.answers), 'question')} answered"
+        return "\n".join(
+            [*parts, f"{report.name}: {found}, {counted(len(self.checked.report.lines), 'line')} proved"]
+        )
+
+    def __str__(self) -> str:
+        return self.text or self.summary()
+
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
+        printer.text(str(self))

@@ -1,0 +1,1 @@
+"""A closed form at given numbers: exactly, or on arrays."""

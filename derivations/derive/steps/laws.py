@@ -1,0 +1,191 @@
+"""Densities by name: their formulas, their supports, and many normal entries as one normal vector."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derivations.derive.errors import NotFound
+from derivations.derive.steps.trees import factors, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.working import Working
+from derivations.notation.document import Kind
+from derivations.notation.families import FAMILIES, family_of, law_of
+from derivations.notation.meaning.laws import Law, scope_of
+from derivations.notation.parse import parse_expression
+from derivations.notation.shapes import Shapes
+from derivations.notation.text import text
+from derivations.notation.tree import (
+    INFINITE,
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    children,
+    operations,
+    substitute,
+    with_children,
+)
+
+ABOVE_ALL, BELOW_ALL = INFINITE
+
+
+@dataclass(frozen=True)
+class Support:
+    """The values of a variable. For a vector, the ends are those of each entry."""
+
+    kind: Kind
+    lower: Expr = BELOW_ALL
+    upper: Expr = ABOVE_ALL
+
+    def over(self, variable: str, body: Expr) -> Bind:
+        """The integral or the sum over all these values."""
+        if self.kind.sizes:
+            space = "IntegralSimplex" if self.kind.form == "simplex" else "IntegralSpace"
+            return Bind(space, variable, body, self.kind.sizes)
+        return Bind("Sum" if self.kind.is_whole else "Integral", variable, body, (self.lower, self.upper))
+
+
+def pdf(value: Expr, law: Expr) -> Expr:
+    """With a law for each entry, the product over them."""
+    if not isinstance(law, Bind):
+        return op("pdf", value, law)
+    return replace(law, op="Product", body=op("pdf", op("index", value, Name(law.variable)), law.body))
+
+
+def law_in(density: Expr, name: str) -> Expr | None:
+    """The law, if this is a density by name at the name's own value."""
+    match density:
+        case Apply("pdf", (value, law)) if value == Name(name):
+            return law
+        case Bind("Product", index, Apply("pdf", (Apply("index" | "member", (whole, Name(at))), law))):
+            if whole == Name(name) and at == index:
+                return replace(density, op="Each", body=law)
+    return None
+
+
+def record(work: Working, law: Expr) -> Law:
+    """Of a law that is not one for each entry. Its parameters keep their abbreviations."""
+    scope = work.algebra().scope_of(law)
+    return replace(Law.of(scope.unfold(law), Shapes.of(scope)), parameters=children(law))
+
+
+def filled(work: Working, formula: str, law: Law, value: Expr = ZERO) -> Expr:
+    """A formula in the names of a family's record, at this law and value."""
+    tree = parse_expression(formula, scope_of(law.family))
+    index = work.index(value, *law.parameters)
+    if any(operations([tree], "Sum", "Product", "Vector")):
+        tree = _with_index(tree, index)
+    values = dict(zip(law.family.parameters, law.parameters, strict=True))
+    return substitute(tree, values | {"x": value, "K": law.length, "L": law.width})
+
+
+def formulas(work: Working, tree: Expr, *variables: str) -> Expr:
+    """With each density that holds one of the variables, or else every density, as its formula."""
+    if variables and tree.free.isdisjoint(variables):
+        return tree
+    tree = with_children(tree, tuple(formulas(work, part, *variables) for part in children(tree)))
+    if not isinstance(tree, Apply) or tree.op != "pdf":
+        return tree
+    value, law = tree.args[0], record(work, tree.args[1])
+    if law.family.name == "Categorical" and not law.parameters[0].free.isdisjoint(variables):
+        return filled(work, "Product(t[k]^indicator(x = k), (k, 1, K))", law, value)
+    return filled(work, law.family.density, law, value)
+
+
+def support_of(work: Working, law: Expr) -> Support:
+    """For a law of each entry, that of one entry."""
+    one = record(work, law.body if isinstance(law, Bind) else law)
+    return Support(one.kind, *one.ends)
+
+
+def narrowed(work: Working, support: Support, densities: Expr, variable: str) -> Support:
+    """Where the variable is an end of another name's support, that name's value bounds it."""
+    for node in operations([densities], "pdf"):
+        value, (lower, upper) = node.args[0], record(work, node.args[1]).ends
+        if variable in value.free or variable not in lower.free | upper.free:
+            continue
+        if node not in factors(densities) or Name(variable) not in (lower, upper) or lower.free & upper.free:
+            raise NotFound(
+                f"{variable} bounds the values of {text(value)}, in a way that has no formula here"
+            )
+        if upper == Name(variable):
+            support = replace(support, lower=_furthest(work, "max", support.lower, value))
+        else:
+            support = replace(support, upper=_furthest(work, "min", support.upper, value))
+    return support
+
+
+def as_vectors(work: Working, densities: Expr, vector: str) -> Expr:
+    """With each product of normal densities that is about the vector as one density."""
+
+    def stacked(factor: Expr) -> Expr:
+        match factor:
+            case Bind("Product", index, Apply("pdf", (value, Apply("~Normal", (mean, variance))))):
+                if (
+                    vector not in factor.free
+                    or vector in variance.free
+                    or record(work, factor.body.args[1]).kind.sizes
+                ):  # type: ignore[union-attr]
+                    return factor
+                values, means = (_column(work, one, factor) for one in (value, mean))
+                if any(vector in one.free for one in operations([values, means], "Vector")):
+                    return factor
+                spread = op("diag", _column(work, variance, factor))
+                if index not in variance.free:
+                    spread = op("*", variance, op("I", factor.args[1]))
+                return op("pdf", values, law_of(FAMILIES["Normal"], (means, work.plain(spread))))
+        return factor
+
+    return times(*map(stacked, factors(densities)))
+
+
+def title(law: Expr) -> str:
+    """As in "a Beta density"."""
+    family = family_of(law)
+    name = {"Normal": "normal", "StudentT": "Student t"}.get(family.name, family.name)
+    noun = "mass function" if Kind(entries=family.entries).is_whole else "density"
+    return f"{'an' if name[0] in 'AEIO' else 'a'} {name} {noun}"
+
+
+def _furthest(work: Working, choice: str, end: Expr, value: Expr) -> Expr:
+    if end in INFINITE or work.holds(op(">=" if choice == "max" else "<=", value, end)):
+        return value
+    return op(choice, end, value)
+
+
+def _column(work: Working, entry: Expr, plate: Bind) -> Expr:
+    """The vector that has this entry at the plate's index."""
+    index, length = Name(plate.variable), plate.args[1]
+
+    def of_term(term: Expr) -> Expr:
+        if index.name not in term.free:
+            return op("*", term, op("ones", length))
+        match term:
+            case Apply("index", (vector, at)) if at == index and index.name not in vector.free:
+                return vector
+            case Apply("*", (Apply("T", (Apply("row", (matrix, at)),)), vector)) | Apply(
+                "*", (Apply("T", (vector,)), Apply("row", (matrix, at)))
+            ) if at == index and index.name not in matrix.free | vector.free:
+                return op("*", matrix, vector)
+            case Bind("Sum", inner, Apply("*", pair)):
+                for first, second in (pair, pair[::-1]):
+                    match first, second:
+                        case Apply("index", (matrix, i, Name(j))), Apply("index", (vector, Name(k))):
+                            if i == index and j == k == inner:
+                                return op("*", matrix, vector)
+            case Apply("*" | "/" as symbol, (first, second)) if index.name not in second.free:
+                if work.algebra().shape(second).is_scalar:
+                    return op(symbol, of_term(first), second)
+            case Apply("*", (first, second)) if index.name not in first.free:
+                if work.algebra().shape(first).is_scalar:
+                    return op("*", first, of_term(second))
+        return Bind("Vector", index.name, term, (ONE, length))
+
+    return work.plain(signed_sum((sign, of_term(term)) for sign, term in terms(entry)))
+
+
+def _with_index(tree: Expr, index: str) -> Expr:
+    if isinstance(tree, Bind):
+        tree = replace(tree, variable=index, body=replaced(tree.body, Name(tree.variable), Name(index)))
+    return with_children(tree, tuple(_with_index(part, index) for part in children(tree)))

@@ -1,0 +1,269 @@
+"""From likelihood times prior to a density: drop the constants, collect, recognise the family, normalise."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from derivations.derive.errors import NotFound
+from derivations.derive.steps.forms import Collected, Form, recognised
+from derivations.derive.steps.integrals import at_value, integral_steps
+from derivations.derive.steps.laws import Support, as_vectors, formulas, law_in, narrowed, title
+from derivations.derive.steps.powers import kernel_of, tidied
+from derivations.derive.steps.trees import (
+    entry_by_entry,
+    equal,
+    factors,
+    op,
+    proportional,
+    replaced,
+    within,
+)
+from derivations.derive.steps.working import Working
+from derivations.notation.document import Kind, Line
+from derivations.notation.errors import shortened
+from derivations.notation.families import FAMILIES, family_of, law_of
+from derivations.notation.text import text
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, children, walk
+
+ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
+_SIZE = Kind(entries="size")
+_LETTERS = {
+    **{
+        "mean": "m",
+        "variance": "v",
+        "covariance": "V",
+        "shape": "a",
+        "rate": "b",
+        "scale": "b",
+        "centre": "m",
+    },
+    **{"minimum": "b", "squared_scale": "v", "p": "q", "n": "k"},
+}
+
+
+def posterior_steps(
+    work: Working, start: Expr, opening: list[Line], name: str, support: Support
+) -> list[Line]:
+    """`opening` leads from the density `start`, up to a factor, to a product of densities.
+
+    The steps that drop constants become a side chain, and those that are returned are all `=`.
+    """
+    joint = opening[-1].expression
+    plate = entry_by_entry(work.opened(joint, name), name, Name(ENTRY)) if not support.kind.sizes else None
+    if not plate or not work.scope.kinds[name].sizes:
+        whole = replace(support, kind=work.scope.kinds[name]) if work.scope.kinds[name].sizes else support
+        return _Posterior(work, start, name, name, whole).steps(opening, joint)
+    entry = op("index", Name(name), Name(plate.variable))
+    with (
+        work.binding(plate.variable, work.scope.kinds.get(plate.variable) or _SIZE),
+        work.binding(ENTRY, support.kind),
+    ):
+        posterior = _Posterior(work, start, name, ENTRY, support, replace(plate, body=entry))
+        return posterior.steps(opening, plate.body)
+
+
+def kernel_steps(work: Working, joint: Expr, variable: str, shown: str) -> list[Line]:
+    """From a product of densities to its factors that hold the variable, which is called `shown`."""
+    opened = work.opened(joint, variable)
+    stacked = as_vectors(work, opened, variable) if work.scope.kinds[variable].form == "vector" else opened
+    steps = (
+        [equal(stacked, "Independent normal entries make one normal vector.")] if stacked != opened else []
+    )
+    kernel = kernel_of(work, formulas(work, stacked, variable), variable)
+    why = f"Write out each density, and drop the factors that are free of {shown}."
+    return [*steps, proportional(shown, kernel, why)]
+
+
+def as_family(work: Working, formula: Expr, name: str, support: Support) -> list[Line]:
+    """A last step, if this formula for the density of a name is a family's."""
+    plate = entry_by_entry(formula, name, Name(ENTRY))
+    if law_in(formula, name) or (work.scope.kinds[name].sizes and not plate):
+        return []
+    variable, body = (ENTRY, plate.body) if plate else (name, formula)
+    with work.binding(variable, support.kind):
+        try:
+            if support.kind.entries == "binary":
+                law = law_of(FAMILIES["Bernoulli"], (tidied(work, at_value(work, body, variable, ONE)),))
+                density = op("pdf", Name(variable), law)
+            else:
+                kernel = kernel_of(work, formulas(work, work.opened(body, variable), variable), variable)
+                form = recognised(work, kernel, variable, support)
+                density = op("pdf", form.value(Name(variable)), law := form.law(work))
+        except NotFound:
+            return []
+    if plate:
+        density = replace(
+            plate, body=replaced(density, Name(ENTRY), op("index", Name(name), Name(plate.variable)))
+        )
+    return [equal(density, f"As a function of {name}, {'each factor' if plate else 'this'} is {title(law)}.")]
+
+
+class _Posterior:
+    """Of the name, or of its entry in each factor of a `plate`, whose body is that entry."""
+
+    def __init__(
+        self,
+        work: Working,
+        start: Expr,
+        name: str,
+        variable: str,
+        support: Support,
+        plate: Bind | None = None,
+    ) -> None:
+        self.work, self.start, self.name, self.variable = work, start, name, variable
+        self.support, self.plate = support, plate
+        self.shown = text(plate.body) if plate else name
+
+    def steps(self, opening: list[Line], joint: Expr) -> list[Line]:
+        work, variable = self.work, self.variable
+        if self.plate:
+            opening = [
+                *opening,
+                equal(self._whole(joint), f"Each entry of {self.name} has factors of its own."),
+            ]
+        try:
+            self.support = narrowed(work, self.support, joint, variable)
+        except NotFound as failure:
+            raise NotFound(str(failure), opening) from None
+        is_finite = self.support.kind.is_whole and self.support.upper not in INFINITE
+        routes = [partial(self._recognised, opening, joint), partial(self._integrated, opening, joint)]
+        if is_finite and not self.support.kind.sizes:
+            has_few = self.support.kind.entries == "binary" or self.support.lower == ONE
+            routes.insert(0 if has_few else 1, partial(self._weighed, opening, joint))
+        return work.first_of(routes)
+
+    def _whole(self, tree: Expr) -> Expr:
+        return replace(self.plate, body=replaced(tree, Name(ENTRY), self.plate.body)) if self.plate else tree
+
+    def _collected(self, opening: list[Line], joint: Expr) -> tuple[list[Line], Expr, Expr]:
+        """The steps to the collected kernel; that kernel; and the one before it."""
+        steps = kernel_steps(self.work, joint, self.variable, self.name)
+        kernel = steps[-1].expression
+        collected = Collected.of(self.work, kernel, self.variable, named=True)
+        has_squares = any(
+            one.form == "quadratic" or one.scalar.as_base_exp()[1] == 2 for one in collected.terms
+        )
+        why = f"{'Multiply out the squares, and collect' if has_squares else 'Collect'} the terms in {self.shown}"
+        if collected.constant != 0:
+            last = proportional(self.name, collected.product(), f"{why}; drop those that are free of it.")
+        else:
+            last = equal(collected.product(), f"{why}.")
+        return [*opening, *within(self._whole, [*steps, last])], last.expression, kernel
+
+    def _recognised(self, opening: list[Line], joint: Expr) -> list[Line]:
+        work, variable = self.work, self.variable
+        steps, kernel, _ = self._collected(opening, joint)
+        try:
+            form = recognised(work, kernel, variable, self.support)
+        except NotFound:
+            raise NotFound(self._spoiler(joint), steps[:-1]) from None
+        work.aside(self.start, steps)
+        law = form.law(work, None if self.plate else self._names(form, joint), text(self.start))
+        density = op("pdf", form.value(Name(variable)), law)
+        formula = formulas(work, density)
+        if form.family.name == "Normal":
+            square = self._whole(kernel_of(work, formula, variable))
+            why = f"Complete the square in {self.shown}: that changes only a factor that is free of it."
+            work.aside(self.start, [proportional(self.name, square, why)])
+        total = "sum" if self.support.kind.is_whole else "integral"
+        why = f"That is the form of {title(law)}. Divide by its {total}, so that the total is 1."
+        closing = [equal(_readable(work, formula), why), equal(density, "Call it by its name.")]
+        return within(self._whole, closing)
+
+    def _weighed(self, opening: list[Line], joint: Expr) -> list[Line]:
+        """Of few values, each has its share of the total weight."""
+        work, variable, support = self.work, self.variable, self.support
+        index = work.index(joint, *([self.plate] if self.plate else []))
+        if support.kind.entries == "binary":
+            one, zero = (at_value(work, joint, variable, value) for value in (ONE, ZERO))
+            total: Expr = op("+", one, zero)
+            chance = op("/", one, total)
+            chance = min(chance, tidied(work, chance), key=lambda tree: len(text(tree)))
+            chance = work.define(["r", "q", f"r_{self.name}"], chance, f"the chance that {self.name} is 1")
+            law: Expr | None = law_of(FAMILIES["Bernoulli"], (chance,))
+        else:
+            with work.binding(index, support.kind):
+                weight = at_value(work, joint, variable, Name(index))
+            total = work.define(["Z"], support.over(index, weight), "the total weight")
+            chances = Bind("Vector", index, op("/", weight, total), (ONE, support.upper))
+            law = None
+            if support.lower == ONE:
+                chances_name = work.define(
+                    ["r", "q", f"r_{self.name}"], chances, f"the chance of each value of {self.name}"
+                )
+                law = law_of(FAMILIES["Categorical"], (chances_name,))
+        work.aside(self.start, opening)
+        steps = [
+            equal(
+                op("/", joint, total),
+                f"Divide by the sum over all values of {self.shown}, so that the total is 1.",
+            )
+        ]
+        if law:
+            steps.append(equal(op("pdf", Name(variable), law), f"This is {title(law)}."))
+        return within(self._whole, steps)
+
+    def _integrated(self, opening: list[Line], joint: Expr) -> list[Line]:
+        """No family has this form, but its integral may have a formula."""
+        work = self.work
+        steps, kernel, _ = self._collected(opening, joint)
+        if self.plate or self.support.kind.sizes:
+            raise NotFound("its integral is not worked out")
+        whole = self.support.over(self.variable, kernel)
+        work.aside(self.start, steps)
+        return [
+            equal(
+                op("/", kernel, whole),
+                "No family has this form. Divide by its integral, so that the total is 1.",
+            )
+        ] + within(partial(op, "/", kernel), closed_integral(work, whole))
+
+    def _spoiler(self, joint: Expr) -> str:
+        """The factor whose form differs from the prior's, which comes last."""
+        work, variable = self.work, self.variable
+        *others, prior = (
+            kernel_steps(work, one, variable, self.name)[-1].expression for one in factors(joint)
+        )
+        own = Collected.of(work, prior, variable)
+        usual = {own.tidier.algebra.write(one.scalar) for one in own.terms}
+        usual |= {Name(variable)} if op("^", Name(variable), op("+", ONE, ONE)) in usual else set()
+        for kernel in others or [prior]:
+            found = Collected.of(work, kernel, variable)
+            if not {found.tidier.algebra.write(one.scalar) for one in found.terms} <= usual or not others:
+                break
+        law = law_in(factors(joint)[-1], variable)
+        shown = shortened(text(replaced(kernel, Name(ENTRY), self.plate.body) if self.plate else kernel), 200)
+        form = f"the form of the prior, {title(law)}" if law else "the form of the prior"
+        return f"the factor {shown} spoils conjugacy: in {self.shown} it does not have {form}, and no family fits the product"
+
+    def _names(self, form: Form, joint: Expr) -> dict[str, list[str]]:
+        """Each parameter is called after the prior's, if that has a name: a gives a_n."""
+        scope, parameters = self.work.scope, form.family.parameters
+        letters = {one: _LETTERS.get(one, one) for one in parameters}
+        if (prior := law_in(factors(joint)[-1], self.name)) and family_of(prior).name == form.family.name:
+            pairs = zip(parameters, children(prior), strict=False) if isinstance(prior, Apply) else ()
+            letters |= {
+                one: re.sub(r"_.*|\d+$", "", value.name) for one, value in pairs if isinstance(value, Name)
+            }
+        data = sorted(self.start.free - {self.name}, key=list(scope.kinds).index, reverse=True)
+        sizes = [size.name for one in data for size in scope.kinds[one].sizes[:1] if isinstance(size, Name)]
+        mark = f"_{sizes[0]}" if sizes and len(sizes[0]) == 1 else "1"
+        return {
+            one: [f"{letter}{mark}", f"{letter}_{self.name.replace('_', '')}"]
+            for one, letter in letters.items()
+        }
+
+
+def closed_integral(work: Working, binder: Bind) -> list[Line]:
+    """The steps of an integral that is known to converge, if they end without one."""
+    steps = integral_steps(work, binder, converges=True)
+    if any(isinstance(one, Bind) and one.variable == binder.variable for one in walk(steps[-1].expression)):
+        raise NotFound("the integral falls into parts")
+    return steps
+
+
+def _readable(work: Working, formula: Expr) -> Expr:
+    """Without the zeros and ones that plain parameters leave in a density's formula."""
+    return min(formula, tidied(work, formula), key=lambda tree: len(text(tree)))

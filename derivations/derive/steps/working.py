@@ -1,0 +1,144 @@
+"""What stands above an answer: the names that it introduces, its side chains, and the conditions that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, count
+from typing import TypeVar
+
+from derivations.check.relevance import mentioned, narrowed
+from derivations.check.tasks import attempt
+from derivations.derive.algebra import Algebra
+from derivations.derive.errors import NotFound
+from derivations.derive.find import constants
+from derivations.derive.solution import Aside, Condition, Named, Notebook
+from derivations.derive.steps.trees import moving, op
+from derivations.derive.tidy import Tidier
+from derivations.notation.document import Claim, Declaration, Definition, Kind, Line, Scope, written_out
+from derivations.notation.text import text
+from derivations.notation.tree import ZERO, Apply, Bind, Expr, Name, operations, rational
+
+Found = TypeVar("Found")
+
+
+class Working:
+    """`known` has the closed form of each density that a side chain has found."""
+
+    def __init__(self, scope: Scope, notebook: Notebook) -> None:
+        self._outer = replace(scope, definitions=(*scope.definitions, *notebook.definitions))
+        self._bound: tuple[Declaration, ...] = ()
+        self._taken = notebook.taken
+        self.known = notebook.known
+        self.parts: tuple[Named | Aside, ...] = ()
+        self.conditions: tuple[Condition, ...] = ()
+
+    @property
+    def scope(self) -> Scope:
+        bound = {one.name: one for one in self._bound}
+        declared = (one for one in self._outer.declarations if one.name not in bound or one.random)
+        local = (one for one in bound.values() if one.name not in self._outer.randoms)
+        return replace(self._outer, declarations=(*declared, *local)) if bound else self._outer
+
+    @contextmanager
+    def binding(self, name: str, kind: Kind) -> Iterator[None]:
+        """Inside a sum or an integral over this name."""
+        before, self._bound = self._bound, (*self._bound, Declaration(name, kind))
+        try:
+            yield
+        finally:
+            self._bound = before
+
+    def first_of(self, routes: Iterable[Callable[[], Found]]) -> Found:
+        """By the first route that leads somewhere. If none does, what the first wrote is kept."""
+        start, failures = self._state(), []
+        for route in routes:
+            try:
+                return route()
+            except NotFound as failure:
+                failures.append((failure, self._state()))
+                vars(self).update(start)
+        vars(self).update(failures[0][1])
+        raise failures[0][0]
+
+    def algebra(self, *variables: str) -> Algebra:
+        scope = self.scope
+        data = {*scope.randoms, *(name for name, kind in scope.kinds.items() if kind.entries == "size")}
+        sums = (one.name for one in scope.definitions if any(operations([one.body], "Sum")))
+        return Algebra(scope, variables, brackets=True, later={*data, *sums})
+
+    def tidier(self, *variables: str) -> Tidier:
+        return Tidier(self.algebra(*variables), constants(self.scope, variables))
+
+    def opened(self, tree: Expr, *variables: str) -> Expr:
+        """Without the abbreviations that hide one of the variables, or that have parameters."""
+        return written_out(tree, self.scope, constants(self.scope, variables))
+
+    def plain(self, tree: Expr) -> Expr:
+        """Without its zeros and ones, and with nothing multiplied out."""
+        algebra = self.algebra()
+        written = algebra.write(algebra.read(self.opened(tree)))
+        if written != ZERO or (shape := algebra.shape(tree)).is_scalar:
+            return written
+        return op("zeros", shape.rows) if shape.is_vector else op("zero_matrix", shape.rows, shape.columns)
+
+    def fresh(self, *names: str, besides: Collection[str] = ()) -> str:
+        """The first of these names that is not in use, or else the first with a number."""
+        scope = self.scope
+        taken = {one.replace("_", "") for one in (*self._taken, *scope.kinds, *scope.abbreviations, *besides)}
+        numbered = (f"{names[0].partition('_')[0].rstrip('0123456789')}{k}" for k in count(2))
+        return next(one for one in chain(names, numbered) if one.replace("_", "") not in taken)
+
+    def index(self, *around: Expr) -> str:
+        """A name for an index, which none of these trees has."""
+        inner = {
+            node.variable for node in operations(around, "Sum", "Product", "Vector") if isinstance(node, Bind)
+        }
+        taken = inner.union(self.scope.kinds, self.scope.abbreviations, *(one.free for one in around))
+        return next(name for name in chain("kjilr", (f"k{k}" for k in count(1))) if name not in taken)
+
+    def is_local(self, tree: Expr) -> bool:
+        """Whether it has a name that means nothing outside the sum or integral at hand."""
+        return not tree.free <= {*self._outer.kinds, *self._outer.abbreviations}
+
+    def define(self, names: Sequence[str], body: Expr, meaning: str) -> Expr:
+        """A name for the body: one that it has already, or else a new one."""
+        if self.is_local(body):
+            return body
+        for one in self._outer.definitions:
+            if one.body == body and not one.parameters:
+                return Name(one.name)
+        definition = Definition(self.fresh(*names), (), body)
+        self._outer = replace(self._outer, definitions=(*self._outer.definitions, definition))
+        self.parts += (Named(definition, meaning),)
+        return Name(definition.name)
+
+    def aside(self, start: Expr, steps: Iterable[Line]) -> None:
+        lines = moving(start, steps)
+        if lines and not any(map(self.is_local, [start, *(line.expression for line in lines)])):
+            self.parts += (Aside(start, tuple(lines), self.conditions),)
+
+    def holds(self, condition: Apply) -> bool:
+        """Whether the kernel proves a comparison, or that a matrix is invertible."""
+        if condition.op == "invertible":
+            condition = op("=", *[op("inv", *condition.args)] * 2)
+        left, right = condition.args
+        scope = narrowed(self.scope, mentioned([left, right]))
+        return attempt(Claim(scope, left, condition.op, right), (), ()).theorem is not None
+
+    def require(self, condition: Apply, why: str) -> None:
+        """Suppose it from here on, unless it follows from what is assumed."""
+        if self.holds(condition) or self.is_local(condition):
+            return
+        if all(rational(self.scope.unfold(side)) is not None for side in condition.args):
+            raise NotFound(f"there is none unless {text(condition)}, which is false")
+        self.suppose(condition, why)
+
+    def suppose(self, condition: Expr, why: str) -> None:
+        if condition not in self._outer.givens:
+            self._outer = replace(self._outer, givens=(*self._outer.givens, condition))
+            self.conditions += (Condition(condition, why),)
+
+    def _state(self) -> dict[str, object]:
+        return dict(vars(self))
