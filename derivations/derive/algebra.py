@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import sympy
@@ -16,6 +17,7 @@ from derivations.derive.printing import SYMPY_FUNCTIONS, product_tree, scalar_tr
 from derivations.notation.document import Declaration, Kind, Scope
 from derivations.notation.shapes import Shape, shape_of
 from derivations.notation.tree import (
+    ONE,
     Apply,
     Bind,
     Expr,
@@ -23,6 +25,7 @@ from derivations.notation.tree import (
     Number,
     children,
     free_names,
+    has_op,
     substitute,
     with_children,
 )
@@ -115,7 +118,7 @@ class Algebra:
             case Apply("*", (left, right)):
                 return self.multiply(self._operand(left), self._operand(right))
             case Apply("/", (left, right)):
-                return scale(1 / self.factored(self.read(right)), self.read(left))
+                return scale(self._reciprocal(right), self.read(left))
             case Apply("^", (base, exponent)):
                 return self._power(tree, self.read(base), self.read(exponent))
             case Apply("T", (inner,)):
@@ -133,6 +136,8 @@ class Algebra:
             case Apply("index", (vector, index)):
                 entries = self.read(vector) or {}
                 return total(c * self._entry(word, index) for word, c in entries.items())
+            case Apply("Beta", (a, b)) if ONE in (a, b):
+                return 1 / self.read(b if a == ONE else a)
             case Apply(op, arguments) if op in SYMPY_FUNCTIONS:
                 return SYMPY_FUNCTIONS[op](*map(self.read, arguments))
             case Bind("Sum", index, body, bounds):
@@ -163,6 +168,8 @@ class Algebra:
 
     def write(self, value: Matrix | Scalar) -> Expr:
         if not isinstance(value, dict):
+            if value.has(sympy.log(sympy.pi)) and value.has(sympy.log(2)):
+                value = value.xreplace({sympy.log(sympy.pi): sympy.log(2 * sympy.pi) - sympy.log(2)})
             return scalar_tree(value, self.trees, self.later)
         return sum_tree([scalar_tree(c, self.trees, self.later, _word_tree(w)) for w, c in value.items()])
 
@@ -282,6 +289,12 @@ class Algebra:
         terms = collect(value, self.holding(value, self.variables), open_powers=False) if value.is_Add else {}
         return sympy.Mul(*next(iter(terms.items()))) if len(terms) == 1 else value
 
+    def _reciprocal(self, tree: Expr) -> Scalar:
+        """Factor by factor, as SymPy would multiply 2 (a + b) out."""
+        if isinstance(tree, Apply) and tree.op == "*" and all(self.shape(one).is_scalar for one in tree.args):
+            return self._reciprocal(tree.args[0]) * self._reciprocal(tree.args[1])
+        return 1 / self.factored(self.read(tree))
+
     def _common(self, value: Matrix) -> Scalar:
         """The factor in the variables that every term has."""
         parts = (c.as_independent(*self.holding(c, self.variables), as_Add=False)[1] for c in value.values())
@@ -304,6 +317,10 @@ class Algebra:
     def _word(self, word: Word) -> Matrix | Scalar:
         """A product of factors, in which each run from a row to the next column is a scalar."""
         word = tuple(factor for factor in word if factor.form != "identity") or word[:1]
+        for k, (first, second) in enumerate(pairwise(word)):
+            if first.transposed == second.transposed and _are_inverses(first.tree, second.tree):
+                identity = Factor(Apply("I", (self.shape(first.tree).rows,)), "identity")
+                return self._word((*word[:k], identity, *word[k + 2 :]))
         start = None
         for end, factor in enumerate(word):
             if factor.form == "column" and factor.transposed:
@@ -311,8 +328,10 @@ class Algebra:
             elif factor.form == "column" and start is not None:
                 run, rest = word[start : end + 1], word[:start] + word[end + 1 :]
                 run = min(run, transposed(run), key=repr)
-                atom = self.atom(_word_tree(run))
-                self.words[atom] = run
+                if len(run) == 2 and all(has_op(one.tree, "ones") for one in run):
+                    atom = self.read(self.shape(factor.tree).rows)
+                else:
+                    self.words[atom := self.atom(_word_tree(run))] = run
                 return scale(atom, self._word(rest)) if rest else atom
         return {word: sympy.Integer(1)}
 
@@ -331,6 +350,9 @@ class Algebra:
             common = self._common(value)
             return common**size * self.atom(Apply("det", (self.write(scale(1 / common, value)),)))
         [(word, c)] = value.items()
+        match word:
+            case (Factor(Apply("inv", (inner,))),):
+                return c**size / self._determinant(self.read(inner))
         rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (_word_tree(word),)))
         return c**size * rest
 
@@ -366,6 +388,10 @@ def collect(value: Scalar, atoms: set[Scalar], open_powers: bool = True) -> dict
     for part, coefficient in pairs:
         terms[part] = terms.get(part, 0) + coefficient
     return {part: c for part, c in terms.items() if c != 0}
+
+
+def _are_inverses(first: Expr, second: Expr) -> bool:
+    return Apply("inv", (first,)) == second or Apply("inv", (second,)) == first
 
 
 def _form_of(value: Matrix) -> str:

@@ -170,15 +170,22 @@ def _isolate_matrix(tidier: Tidier, equation: Matrix, name: str) -> Expr | None:
 
 
 def _root(equation: Scalar, symbol: Scalar) -> Scalar | None:
-    """The equation's only root; of a root and its negative, a positive symbol takes the first."""
+    """The equation's only root. A positive symbol takes no root that is negative where every other is positive."""
     numerator = sympy.numer(sympy.together(equation))
     slope = sympy.diff(numerator, symbol)
     if slope != 0 and not slope.has(symbol):
         return -numerator.subs(symbol, 0) / slope
-    roots = sympy.solve(numerator, symbol, check=False, simplify=False)
-    if symbol.is_positive:
-        roots = [
-            root for root in roots if root != 0 and not (-root in roots and root.could_extract_minus_sign())
+    try:
+        roots = sympy.solve(numerator, symbol, check=False, simplify=False)
+    except NotImplementedError:
+        return None
+    if symbol.is_positive and len(roots) > 1:
+        positive = {
+            one: sympy.Rational(k + 7, 5) for k, one in enumerate(sorted(numerator.free_symbols, key=str))
+        }
+        roots = [root for root in roots if root != 0]
+        roots = [root for root in roots if root.subs(positive).is_positive] or [
+            root for root in roots if not (-root in roots and root.could_extract_minus_sign())
         ]
     return roots[0] if len(roots) == 1 else None
 

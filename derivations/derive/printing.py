@@ -36,6 +36,10 @@ def scalar_tree(
     below: list[Expr] = []
     for factor in sympy.Mul.make_args(rest) if rest != 1 else ():
         base, exponent = (factor, sympy.Integer(1)) if isinstance(factor, sympy.exp) else factor.as_base_exp()
+        if base.is_Add and exponent == -1 and (content := base.primitive()[0]).is_Integer:
+            number, base = number / content, base / content  # SymPy multiplies 2 (a + b) out
+        if base.is_Add and exponent.is_odd and all(term.could_extract_minus_sign() for term in base.args):
+            number, base = -number, -base
         negative = exponent.could_extract_minus_sign()
         power = _power(base, -exponent if negative else exponent, atoms, later)
         (below if negative else above).append(power)

@@ -49,11 +49,15 @@ class Solution:
 
 @dataclass(frozen=True)
 class Notebook:
-    """The names that a new one must not take, and what the questions above this one defined and found."""
+    """The names that a new one must not take, and what the questions above this one defined and found.
+
+    Only a patient search lets SymPy try integrals and sums of its own, which may take long.
+    """
 
     taken: frozenset[str]
     definitions: tuple[Definition, ...] = ()
     known: Mapping[Expr, Expr] = field(default_factory=dict)
+    is_patient: bool = True
 
 
 def is_open(node: Expr) -> bool:

@@ -93,17 +93,10 @@ class Source:
             if (
                 remark := withdrawn.get(place)
                 or solution.obstacle
-                and f"No closed form was found: {solution.obstacle}."
+                and f"No closed form was found: {solution.obstacle}"
             ):
                 printed.gap()
-                printed.rows += textwrap.wrap(
-                    remark,
-                    WIDTH,
-                    initial_indent="# ",
-                    subsequent_indent="# ",
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
+                printed.rows += _remark(remark)
                 printed.rows += [""] if done < len(self.rows) and self.rows[done].strip() else []
         self._copy(printed, range(done + 1, len(self.rows) + 1))
         return printed
@@ -143,6 +136,15 @@ class Source:
 def asks(written: str) -> bool:
     """Whether a text has a `= ?`. Raises NotationError."""
     return "?" in written and any(token.kind == "?" for row in rows(written) for token in row.tokens)
+
+
+def _remark(remark: str) -> list[str]:
+    """A sentence, and perhaps under it a formula, which stays on one line."""
+    sentence, _, formula = remark.partition("\n")
+    wrapped = textwrap.wrap(
+        sentence if formula else f"{sentence}.", WIDTH, break_long_words=False, break_on_hyphens=False
+    )
+    return [f"# {row}" for row in (*wrapped, *[f"  {formula}"] * bool(formula))]
 
 
 def _supposing(conditions: Sequence[Condition]) -> Iterator[str]:

@@ -58,6 +58,18 @@ def solved(question: Expr, scope: Scope, notebook: Notebook) -> tuple[Solution, 
     return solve(question, scope, notebook)
 
 
+def _solution(stated: Stated, notebook: Notebook, bench: Bench) -> tuple[Solution, Notebook]:
+    """If the search is stopped, a hasty one may still give the steps up to the hard part."""
+    for is_patient in (True, False):
+        try:
+            question, scope = stated.chain.lines[-1].expression, stated.chain.scope
+            solution, after = bench.run(solved, question, scope, replace(notebook, is_patient=is_patient))
+            return solution, replace(after, is_patient=True)
+        except Stopped as stopped:
+            obstacle = f"the search {stopped}"
+    return Solution(obstacle=obstacle), notebook
+
+
 def _require_questions(source: Source) -> None:
     if not source.stated:
         raise NotationError("there is no question", 1, 1, "write an expression, and after it `= ?`")
@@ -80,11 +92,7 @@ class _Draft:
         for _, part in groupby(enumerate(source.stated), lambda pair: pair[1].chain.part):
             notebook = Notebook(source.names | _BUILT_IN)
             for place, stated in (pair for pair in part if pair[1].asks):
-                question, scope = stated.chain.lines[-1].expression, stated.chain.scope
-                try:
-                    self.solutions[place], notebook = bench.run(solved, question, scope, notebook)
-                except Stopped as stopped:
-                    self.solutions[place] = Solution(obstacle=f"the search {stopped}")
+                self.solutions[place], notebook = _solution(stated, notebook, bench)
 
     def finished(self) -> Derived:
         printed, read = self._read()
@@ -120,7 +128,7 @@ class _Draft:
                 obstacle=f"what was found cannot be read back: {read.report.error}"
             )
         else:
-            self.withdrawn[place] = f"This chain is left out: {read.report.error}."
+            self.withdrawn[place] = f"This chain is left out: {read.report.error}"
         return self._read()
 
     def _mended(self, printed: Printed, read: Read) -> bool:
@@ -174,7 +182,7 @@ class _Draft:
                 self.reports[place] = replace(report, lines=tuple(own))
             if fault := next((line for line in own if line.verdict != PROVED), None):
                 self.withdrawn[place] = (
-                    f"The chain above is left out: its step on line {fault.line} is {fault.verdict}."
+                    f"The chain above is left out: its step on line {fault.line} is {fault.verdict}"
                 )
             elif report.verdict != PROVED and place not in self.withdrawn:
                 good = next(k for k, line in enumerate(report.lines) if line.verdict != PROVED)

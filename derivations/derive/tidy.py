@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterator
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Matrix, Scalar, scale
+from derivations.derive.algebra import Algebra, Factor, Matrix, Scalar, scale
 from derivations.derive.features import ENTRY
 from derivations.derive.printing import size
 from derivations.notation.document import written_out
-from derivations.notation.tree import Apply, Bind, Expr, Name, free_names, substitute, walk
+from derivations.notation.tree import Apply, Bind, Expr, Name, free_names, has_op, substitute, walk
+
+_LONG = 12  # operations
 
 
 class Tidier:
@@ -37,9 +39,17 @@ class Tidier:
     def scalar(self, value: Scalar) -> Scalar:
         folded = (self._without_sums(form) for form in (value, self._opened(value)))
         forms = [value, *(form for one in dict.fromkeys(folded) for form in self._forms(one))]
-        return min(forms, key=self._cost)
+        return self._with_complements(min(forms, key=self._cost))
 
     def matrix(self, value: Matrix) -> Matrix:
+        for short, long in self.matrices:
+            match [*long.items()]:
+                case [((Factor(Bind("Sum")) as whole,), c)]:
+                    [(name,)] = short
+                    value = {
+                        tuple(name if one == whole else one for one in word): own / c ** word.count(whole)
+                        for word, own in value.items()
+                    }
         for short, long in self.matrices:
             if (
                 long.keys() == value.keys()
@@ -66,6 +76,18 @@ class Tidier:
                 trees.append(Apply("*", (algebra.write(inverse), algebra.write(scaled))))
         return min(trees, key=size)
 
+    def _with_complements(self, value: Scalar) -> Scalar:
+        """With each factor p - 1, for a probability p, as -(1 - p)."""
+        kinds, trees, powers = self.algebra.kinds, self.algebra.trees, []
+        for factor in sympy.Mul.make_args(value) if not value.is_Add else ():
+            base, k = factor.as_base_exp()
+            tree = trees.get(base + 1)
+            is_chance = (
+                isinstance(tree, Name) and tree.name in kinds and kinds[tree.name].entries == "probability"
+            )
+            powers += [(-1) ** k, (-base) ** k] if is_chance and k.is_Integer else [factor]
+        return sympy.Mul(*powers) if len(powers) > len(sympy.Mul.make_args(value)) else value
+
     def _cost(self, value: Scalar) -> tuple[int, int, int]:
         """The size and, to settle a tie, how many names are subtracted and how many are repeated."""
         tree = self.algebra.write(value)
@@ -74,11 +96,19 @@ class Tidier:
         return size(tree), sum(len(free_names(part)) for part in minus), repeated
 
     def _forms(self, value: Scalar) -> Iterator[Scalar]:
-        for form in dict.fromkeys(_rearranged(value)):
+        for form in dict.fromkeys([*_rearranged(value), *self._apart(value)]):
             yield form
             for short, long in self.scalars:
                 if long.free_symbols <= form.free_symbols:
                     yield form.subs(long, short)
+
+    def _apart(self, value: Scalar) -> Iterator[Scalar]:
+        """With the term in one sum set apart, as a scatter is from the square that is left."""
+        for atom in sorted(value.free_symbols, key=str) if sympy.count_ops(value) > _LONG else ():
+            tree = self.algebra.trees[atom]
+            body = self.algebra.bodies.get(tree.name) if isinstance(tree, Name) else tree
+            if body and has_op(body, "Sum") and not (slope := sympy.diff(value, atom)).has(atom):
+                yield sympy.factor(slope) * atom + sympy.factor(value.subs(atom, 0))
 
     def _sums_in(self, value: Scalar) -> dict[Scalar, Bind]:
         trees = {atom: self.algebra.trees[atom] for atom in sorted(value.free_symbols, key=str)}

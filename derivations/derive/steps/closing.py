@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from derivations.derive.errors import NotFound
 from derivations.derive.printing import size
 from derivations.derive.solution import INTEGRALS, Notebook, Solution, is_closed, is_open
-from derivations.derive.steps.densities import density_steps, found
+from derivations.derive.steps.densities import density_steps, found, in_place_of
 from derivations.derive.steps.gradients import derivative_steps
 from derivations.derive.steps.integrals import at_value, integral_steps, support_in
 from derivations.derive.steps.laws import formulas, support_of
@@ -135,7 +135,7 @@ def _may_have_a_formula(tree: Expr) -> bool:
 def _move(work: Working, node: Expr, is_whole: bool) -> list[Line]:
     match node:
         case Apply("p") if not is_whole:
-            return [equal(found(work, node.args[:-1], bar_of(node)), f"Put in {text(node)}.")]
+            return [equal(found(work, node.args[:-1], bar_of(node)), in_place_of(work, node))]
         case Apply("p"):
             return density_steps(work, node)
         case Apply("E"):
@@ -194,6 +194,6 @@ def _finished(work: Working, tree: Expr) -> Iterator[Line]:
         if parts and len(terms(tree)) == 1 or any(not one.args[0].free for one in parts):
             tree = formulas(work, tree)
             yield equal(tree, "Write out each density.")
-        forms = [tidied(work, tree), tidied(work, work.scope.unfold(tree))]
-        if size(short := min(forms, key=size)) < size(tree):
+        forms = [tidied(work, one) for one in dict.fromkeys([tree, work.without_parameters(tree), work.scope.unfold(tree)])]
+        if size(short := min(forms, key=size)) < size(tree) - any(operations([tree], "exp")) * 4:
             yield equal(short, "Simplify.")

@@ -9,7 +9,7 @@ from functools import partial
 
 from derivations.derive.errors import NotFound
 from derivations.derive.steps.gradients import is_linear
-from derivations.derive.steps.integrals import at_value
+from derivations.derive.steps.integrals import at_value, settled
 from derivations.derive.steps.laws import as_vectors, law_in, pdf, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
@@ -30,7 +30,7 @@ from derivations.derive.steps.working import Working
 from derivations.notation.chance import own_value, parts_of, valued
 from derivations.notation.document import Kind, Line
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Random, children, substitute
+from derivations.notation.tree import Apply, Bind, Expr, Name, Random, children, has_op, substitute
 
 
 def density_steps(work: Working, node: Apply) -> list[Line]:
@@ -38,12 +38,7 @@ def density_steps(work: Working, node: Apply) -> list[Line]:
     if node in work.known:
         return [equal(work.known[node], "This was found above.")]
     if stated := _stated(model, targets, given):
-        is_many = len(factors(stated)) > 1 or isinstance(stated, Bind)
-        return [
-            equal(
-                stated, "By the model, the densities multiply." if is_many else "This is the model's own law."
-            )
-        ]
+        return [equal(stated, in_place_of(work, node))]
     names = set(map(name_of, targets))
     model.require_laws(model.network.ancestors(names | set(map(name_of, given))) - wholes(given))
     if not all(map(is_own, targets)):
@@ -53,12 +48,21 @@ def density_steps(work: Working, node: Apply) -> list[Line]:
     if (
         is_entry
         and len(targets) == 1
-        and (below or any(_is_plate(work, one) for one in model.parents(targets) - wholes(given)))
+        and (below or any(model.is_plate(one) for one in model.parents(targets) - wholes(given)))
     ):
-        return _of_entry(work, model, targets[0], given)
+        shared = [one for one in model.sorted(model.parents(targets) - wholes(given)) if not model.is_plate(one)]
+        return _averaged(work, targets, given, shared[0]) if shared else _of_entry(work, model, targets[0], given)
     if below and len(targets) > 1:
         return _by_chain_rule(work, model, targets, given)
     return work.first_of(_routes(work, model, targets, given, below))
+
+
+def in_place_of(work: Working, node: Apply) -> str:
+    """The reason for putting in what `found` gives."""
+    stated = _stated(Model(work), node.args[:-1], bar_of(node))
+    if not stated:
+        return f"Put in {text(node)} from above."
+    return "Put in the model's law." if has_op(stated, "pdf") else "By the model, these densities multiply."
 
 
 def found(work: Working, targets: Items, given: Items) -> Expr:
@@ -132,7 +136,7 @@ def _routes(
     further = model.network.ancestors(parents, wholes(given)) - parents - names
     # Entries that are hidden are averaged one by one, so what ties them together must be held fixed first.
     tied = {
-        one for one in parents if _is_plate(work, one) and model.network.parents(one) & (further | parents)
+        one for one in parents if model.is_plate(one) and model.network.parents(one) & (further | parents)
     }
     hidden = [*model.sorted(parents - tied), *model.sorted(further), *model.sorted(tied)]
     if not below:
@@ -163,8 +167,12 @@ def _averaged(work: Working, targets: Items, given: Items, hidden: str) -> list[
     binder = "SumOver" if work.scope.kinds[hidden].is_whole else "IntegralOver"
     over = Bind(binder, hidden, times(*(p(*part) for part in parts)), (Random(hidden),))
     unneeded = [parts_of(one)[0] for one in given if one not in parts[0][1]]
-    remark = f" Once it is known, {listed(unneeded)} can tell nothing more." if unneeded else ""
-    steps = [equal(over, f"Average over {hidden}.{remark}")]
+    remark = (
+        f": given that, {listed(model.sorted(names))} is independent of {listed(unneeded)}"
+        if unneeded
+        else ""
+    )
+    steps = [equal(over, f"Average over {hidden}{remark}.")]
     try:
         outer = found(work, *parts[1])
         inner = found(work, *parts[0])
@@ -235,7 +243,7 @@ def _by_moments(work: Working, inner: Expr, hidden: str, law: Expr) -> Line | No
             ):
                 mean = mean_under(work, law, hidden, centre)
                 spread = work.plain(op("+", noise, covariance_under(work, law, hidden, centre, centre)))
-                why = "A linear function of a normal, plus independent normal noise, is normal: the variances add."
+                why = "A linear function of a normal, plus normal noise, is normal: the variances add."
                 return equal(op("pdf", value, op("~Normal", mean, spread)), why)
     return None
 
@@ -260,7 +268,7 @@ def _at_values(work: Working, targets: Items, given: Items) -> list[Line]:
     density = work.opened(density, *map(name_of, targets))
     for label, place in zip(labels, values, strict=True):
         density = replaced(density, own_value(label), Name(place))
-    density = substitute(density, values)
+    density = settled(work, substitute(density, values))
     return [
         equal(density, f"Put {listed([one for one in targets if not is_own(one)])} into the density above.")
     ]
@@ -278,8 +286,7 @@ def _of_entry(work: Working, model: Model, target: Expr, given: Items) -> list[L
     return [equal(pdf(value, entry.law), f"This is the law of one entry, read off that of {name}.")]
 
 
-def _is_plate(work: Working, name: str) -> bool:
-    return isinstance(work.scope.randoms[name].law, Bind)
+
 
 
 def _in_order(model: Model, items: list[Expr]) -> Items:
@@ -287,15 +294,14 @@ def _in_order(model: Model, items: list[Expr]) -> Items:
 
 
 def _putting_in(model: Model, parts: list[tuple[Items, Items]]) -> str:
-    stated = [_stated(model, *part) for part in parts]
-    plates = [
-        one for part, law in zip(parts, stated, strict=True) if isinstance(law, Bind) for one in part[0]
+    stated = {part: _stated(model, *part) for part in parts}
+    above = [p(*part) for part, law in stated.items() if not law]
+    sources = [
+        *["the model's laws"] * any(stated.values()),
+        *[f"{listed(above)} from above" for _ in above[:1]],
     ]
-    above = [p(*part) for part, law in zip(parts, stated, strict=True) if not law]
-    sources = [*["the model's laws"] * any(stated), *[f"{listed(above)} from above" for _ in above[:1]]]
-    independent = (
-        f" The entries of {listed([name_of(one) for one in plates])} are independent, given the parameters."
-        if plates
-        else ""
-    )
-    return f"Put in {', and '.join(sources)}.{independent}"
+    plates = [part for part, law in stated.items() if isinstance(law, Bind) and part[1]]
+    if len(plates) != 1:
+        return f"Put in {', and '.join(sources)}."
+    [(targets, given)] = plates
+    return f"Put in {', and '.join(sources)}: given {listed(given)}, the entries of {name_of(targets[0])} are independent."

@@ -15,10 +15,10 @@ import sympy
 from derivations.derive.algebra import Algebra, Matrix, Scalar, scale
 from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, ENTRY, Feature, Features, features
-from derivations.derive.find import matched
+from derivations.derive.find import matched, stationary_point
 from derivations.derive.printing import size
 from derivations.derive.steps.laws import ABOVE_ALL, Support, filled
-from derivations.derive.steps.powers import Powers
+from derivations.derive.steps.powers import Powers, tidied
 from derivations.derive.steps.summaries import name_sums
 from derivations.derive.steps.trees import TWO, op, signed_sum, times
 from derivations.derive.steps.working import Working
@@ -27,7 +27,7 @@ from derivations.notation.document import Kind
 from derivations.notation.families import FAMILIES, MULTIVARIATE, Family, law_of
 from derivations.notation.meaning.laws import Law
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Bind, Expr, Name, substitute
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, operations, substitute
 
 # In the order of preference: an exponential density is a Gamma one too.
 _RECOGNISED = (
@@ -43,6 +43,7 @@ class Collected:
 
     work: Working
     tidier: Tidier
+    source: Expr
     variable: str
     terms: Features
     constant: Scalar
@@ -56,13 +57,13 @@ class Collected:
         algebra = tidier.algebra
         terms = features(algebra, (algebra.logarithm if logarithm else algebra.read)(tree))
         constant = terms.pop(CONSTANT, sympy.S.Zero)
-        if named:
-            values = [one for c in terms.values() for one in (c.values() if isinstance(c, dict) else [c])]
-            averages = any(one.scalar == algebra.atom(Name(variable)) ** 2 for one in terms)
-            length = (*algebra.kinds[variable].sizes, ONE)[0]
-            name_sums(work, tidier, [*values, constant], length, averages)
-            return Collected.of(work, tree, variable, logarithm)
-        return Collected(work, tidier, variable, terms, constant)
+        if not named:
+            return Collected(work, tidier, tree, variable, terms, constant)
+        # A plain mean is the natural summary where every observation has the same weight.
+        weights = [algebra.write(c) for one, c in terms.items() if _is_square(one)]
+        averages = bool(weights) and not any(operations(weights, "Sum"))
+        name_sums(work, tidier, [*terms.values(), constant], averages)
+        return Collected.of(work, tree, variable, logarithm)
 
     def sum(self) -> Expr:
         """Without the constant."""
@@ -71,55 +72,67 @@ class Collected:
 
     def product(self) -> Expr:
         """The exponential of that: a logarithm among the features gives a power."""
-        algebra, powers, exponent = self.tidier.algebra, list[Expr](), list[Expr]()
+        algebra, tidy = self.tidier.algebra, self.tidier.scalar
+        above, below, exponent = list[Expr](), list[Expr](), list[Expr]()
         for feature, c in self._ordered():
-            if isinstance(feature.scalar, sympy.log) and not feature.vector:
-                base, power = algebra.write(feature.scalar.args[0]), algebra.write(self.tidier.scalar(c))
-                powers.append(
-                    self._over_entries(feature, "Product", base if power == ONE else op("^", base, power))
-                )
-            else:
+            if feature.vector:
+                base = power = None
+            elif isinstance(feature.scalar, sympy.log):
+                base, power = feature.scalar.args[0], tidy(c)
+            else:  # a count, as the power of a rate or a chance
+                is_power = algebra.kinds[self.variable].is_whole and not sympy.exp(c).has(sympy.exp, sympy.E)
+                base, power = (tidy(sympy.exp(c)), feature.scalar) if is_power else (None, None)
+            if base is None:
                 exponent.append(self._term(feature, c))
-        return times(*powers, *([op("exp", signed_sum((1, one) for one in exponent))] if exponent else []))
+                continue
+            factor = algebra.write(base) if abs(power) == 1 else op("^", algebra.write(base), algebra.write(power))
+            (below if power == -1 else above).append(self._over_entries(feature, "Product", factor))
+        whole = times(*above, *([op("exp", signed_sum((1, one) for one in exponent))] if exponent else []))
+        return op("/", whole, times(*below)) if below else whole
 
     def factor(self) -> Powers:
         """The exponential of the constant."""
         return Powers.of_logarithm(self.tidier.algebra, self.constant)
 
+    def has_squares(self) -> bool:
+        return any(map(_is_square, self.terms))
+
+    def shapes(self) -> set[tuple[Expr, str]]:
+        """Its features as trees. Where there is a square, a linear term is no news."""
+        write = self.tidier.algebra.write
+        linear = _linear(self.variable) if self.has_squares() else set()
+        return {(write(one.scalar), one.form) for one in self.terms} | linear
+
     def _ordered(self) -> list[tuple[Feature, Matrix | Scalar]]:
         def place(feature: Feature) -> tuple[bool, bool, int]:
-            is_square = feature.form == "quadratic" or feature.scalar.as_base_exp()[1] == 2
-            return (
-                not feature.scalar.has(sympy.log),
-                not is_square,
-                size(self.tidier.algebra.write(feature.scalar)),
-            )
+            is_power = isinstance(feature.scalar, sympy.log)
+            return not is_power, not _is_square(feature), size(self.tidier.algebra.write(feature.scalar))
 
         return sorted(self.terms.items(), key=lambda pair: place(pair[0]))
 
     def _term(self, feature: Feature, c: Matrix | Scalar) -> Expr:
-        """A square stands with its precision, as in -(1/t + n/v) x²/2."""
-        algebra, vector = self.tidier.algebra, Name(feature.vector)
-        is_square = feature.form == "quadratic" or feature.scalar.as_base_exp()[1] == 2
-        first = next(iter(c.values())) if isinstance(c, dict) else sympy.expand(c).as_ordered_terms()[0]
+        """A square stands with its precision, as in -(1/t + n/v) x²/2, and a rate with its minus sign."""
+        algebra, is_square = self.tidier.algebra, _is_square(feature)
+        c = self.tidier.matrix(c) if isinstance(c, dict) else self.tidier.scalar(c)
+        parts = list(c.values()) if isinstance(c, dict) else sympy.Add.make_args(c if c.is_Add else sympy.expand_mul(c))
+        negatives = [one.could_extract_minus_sign() for one in parts]
+        is_rate = not (self.has_squares() or feature.scalar.has(sympy.log))
+        is_negative = 2 * sum(negatives) >= len(parts) if is_rate or is_square else all(negatives)
+        is_halved = is_square and any(one.as_coeff_Mul()[0].as_numer_denom()[1] % 2 == 0 for one in parts)
+        c = scale((-1 if is_negative else 1) * (2 if is_halved else 1), c)
         if isinstance(c, dict):
-            is_negative = feature.form == "quadratic" and first.could_extract_minus_sign()
-            halved = is_square and first.as_coeff_Mul()[0].q % 2 == 0
-        else:
-            parts = sympy.Add.make_args(sympy.expand(c))
-            is_negative = all(
-                one.could_extract_minus_sign() for one in parts if not (one.is_number and len(parts) > 1)
-            )
-            halved = is_square and any(one.as_coeff_Mul()[0].as_numer_denom()[1] == 2 for one in parts)
-        c = scale((-1 if is_negative else 1) * (2 if halved else 1), c)
-        if isinstance(c, dict):
+            vector = Name(feature.vector)
             matrix = algebra.write(self.tidier.matrix(c))
             term = times(algebra.write(feature.scalar), op("T", vector), matrix, *[vector] * is_square)
+            term = self.work.plain(term) if len(c) == 1 else term
         elif (c := self.tidier.scalar(c)).is_Add and not sympy.denom(feature.scalar).free_symbols:
             term = op("*", algebra.write(c), algebra.write(feature.scalar))
         else:
             term = algebra.write(c * feature.scalar)
-        term = self._over_entries(feature, "Sum", op("/", term, TWO) if halved else term)
+        if is_halved:
+            top, bottom = term.args if isinstance(term, Apply) and term.op == "/" else (term, ONE)
+            term = op("/", top, times(TWO, bottom))
+        term = self._over_entries(feature, "Sum", term)
         return op("neg", term) if is_negative else term
 
     def _over_entries(self, feature: Feature, binder: str, body: Expr) -> Expr:
@@ -142,6 +155,7 @@ class Form:
         found: dict[str, Expr] = {}
         for parameter, value in self.values.items():
             value = substitute(value, {_unknown(one): tree for one, tree in found.items()})
+            value = value if names else work.plain(value)
             if names and value.free and not isinstance(value, Name):
                 value = work.define(names[parameter], value, f"{_WORDS.get(parameter, parameter)} of {of}")
             found[parameter] = value
@@ -182,14 +196,14 @@ def recognised(work: Working, kernel: Expr, variable: str, support: Support) -> 
         for family, ends in _candidates(replace(support, lower=ZERO) if shift != ZERO else support):
             with suppress(NotFound):
                 return Form(family, _parameters(work, moved, variable, family, ends), shift)
-    raise NotFound(f"{text(kernel)} has the form of no family's density in {variable}")
+    raise NotFound(f"no family's density in {variable} was recognised in {text(kernel)}")
 
 
 def _candidates(support: Support) -> Iterator[tuple[Family, dict[str, Expr]]]:
     """The families that have this support, with the parameters that are its ends."""
     kind = support.kind
     for name in _RECOGNISED:
-        family = MULTIVARIATE["Normal"] if name == "Normal" and kind.sizes else FAMILIES[name]
+        family = MULTIVARIATE[name] if name in MULTIVARIATE and kind.sizes else FAMILIES[name]
         if family.form != kind.form or Kind(entries=family.entries).is_whole != kind.is_whole:
             continue
         pairs = list(zip(family.ends, (support.lower, support.upper), strict=True))
@@ -242,23 +256,43 @@ def _require_same_fixed_terms(algebra: Algebra, model: Features, form: Features,
 
 def _inner_parameters(family: Family, model: Collected) -> dict[str, Expr]:
     """Those that stand inside a feature, and so are no coefficient."""
-    algebra, tidy = model.tidier.algebra, model.tidier.scalar
     if family.name not in ("NegativeBinomial", "StudentT"):
         return {}
-    x = algebra.atom(Name(model.variable))
+    algebra = model.tidier.algebra
     logs = {one.scalar.args[0]: c for one, c in model.terms.items() if isinstance(one.scalar, sympy.log)}
     for inner, power in logs.items():
+        if family.name == "StudentT" and len(model.terms) == 1:
+            return dict(zip(family.parameters, _of_student(model, inner, power), strict=True))
         if family.name == "NegativeBinomial" and isinstance(inner, sympy.gamma) and power == 1:
-            if not (shape := inner.args[0] - x).has(x):
-                return {"r": algebra.write(shape)}
-        elif family.name == "StudentT" and len(model.terms) == 1 and inner.is_polynomial(x):
-            curvature = sympy.diff(inner, x, 2) / 2
-            if curvature != 0 and not curvature.has(x) and algebra.holding(inner, [model.variable]) == {x}:
-                freedom, centre = -2 * power - 1, sympy.cancel(x - sympy.diff(inner, x) / (2 * curvature))
-                spread = inner.subs(x, centre) / (curvature * freedom)
-                found = zip(family.parameters, (freedom, centre, spread), strict=True)
-                return {name: algebra.write(tidy(value)) for name, value in found}
+            shape = algebra.write(inner.args[0] - algebra.atom(Name(model.variable)))
+            if model.variable not in shape.free:
+                return {"r": shape}
     raise NotFound(f"it has no term of {family.name}'s form")
+
+
+def _of_student(model: Collected, base: Scalar, power: Scalar) -> tuple[Expr, Expr, Expr]:
+    """The degrees of freedom, centre and scale of a power of a quadratic."""
+    work, tidier, variable = model.work, model.tidier, model.variable
+    algebra = tidier.algebra
+    quadratic = Collected.of(work, algebra.write(base), variable, logarithm=False)
+    squares = [c for one, c in quadratic.terms.items() if _is_square(one)]
+    if not squares or not quadratic.shapes() <= {(op("^", Name(variable), TWO), "plain"), (ONE, "quadratic"), *_linear(variable)}:
+        raise NotFound("the base is no quadratic")
+    centre = stationary_point(quadratic.tidier, quadratic.terms, variable)
+    sizes = algebra.kinds[variable].sizes
+    centre = centre or op("zeros", *sizes)
+    freedom = algebra.write(tidier.scalar(-2 * power - algebra.read((*sizes, ONE)[0])))
+    least = tidied(work, substitute(algebra.write(base), {variable: centre}))
+    spread = op("*", op("/", least, freedom), op("inv", quadratic.tidier.algebra.write(squares[0])))
+    return freedom, tidied(work, work.plain(centre)), tidied(work, work.plain(spread))
+
+
+def _linear(variable: str) -> set[tuple[Expr, str]]:
+    return {(Name(variable), "plain"), (ONE, "linear")}
+
+
+def _is_square(feature: Feature) -> bool:
+    return feature.form == "quadratic" or feature.scalar.as_base_exp()[1] == 2
 
 
 def _unknown(parameter: str) -> str:

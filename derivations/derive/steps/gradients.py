@@ -12,7 +12,7 @@ from derivations.derive.features import features
 from derivations.derive.printing import SYMPY_FUNCTIONS, size
 from derivations.derive.steps.laws import formulas
 from derivations.derive.steps.powers import tidied
-from derivations.derive.steps.trees import TWO, equal, op, signed_sum, terms
+from derivations.derive.steps.trees import TWO, equal, listed, op, signed_sum, terms
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind, Line
 from derivations.notation.meaning.defined import definition
@@ -21,6 +21,13 @@ from derivations.notation.text import text
 from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, has_op, operations, substitute
 
 _STEP = "#step"  # the small change in the variable
+
+
+_FACTS = {
+    "det": "log(det(M)) changes by trace(inv(M)*dM)",
+    "inv": "inv(M) changes by -inv(M)*dM*inv(M)",
+    "sigmoid": "sigmoid has the slope sigmoid*(1 - sigmoid)",
+}
 
 
 def derivative_steps(work: Working, node: Apply) -> list[Line]:
@@ -34,7 +41,7 @@ def derivative_steps(work: Working, node: Apply) -> list[Line]:
     opened = work.opened(body, by.name)
     written = formulas(work, opened, by.name)
     steps = [equal(op("diff", written, by), "Write out each density.")] if written != opened else []
-    if any(operations([written], "log")) and len(terms(work.plain(written))) > len(terms(written)):
+    if any(has_op(one.args[0], "*", "/", "^", "exp", "sqrt", "Product") for one in operations([written], "log")):
         written = work.plain(written)
         steps.append(equal(op("diff", written, by), "The logarithm of a product is a sum."))
     held = [(sign, term) for sign, term in terms(written) if by.name in term.free]
@@ -45,7 +52,7 @@ def derivative_steps(work: Working, node: Apply) -> list[Line]:
         apart = signed_sum((sign, op("diff", term, by)) for sign, term in held)
         steps.append(equal(apart, f"Differentiate term by term{dropped}."))
     found = signed_sum((sign, derivative(work, term, by.name)) for sign, term in held)
-    steps.append(equal(found, _rules(work, [term for _, term in held], by.name)))
+    steps.append(equal(found, _rules([term for _, term in held], by.name)))
     short = tidied(work, found)
     return [*steps, equal(short, "Collect the terms.")] if size(short) < size(found) else steps
 
@@ -173,21 +180,13 @@ def _slopes(work: Working, call: Apply) -> list[Expr]:
     return [substitute(algebra.write(sympy.diff(value, one)), places) for one in symbols]
 
 
-def _rules(work: Working, parts: list[Expr], variable: str) -> str:
+def _rules(parts: list[Expr], variable: str) -> str:
     """The rules that these terms call for, in words."""
     held = [node for node in operations(parts, *FUNCTIONS, "*", "^", "Sum") if variable in node.free]
-    is_scalar = not work.scope.kinds[variable].sizes
-    rules = {
-        "differentiate under the sum": any(has_op(node, "Sum") for node in held),
-        "use the product rule": any(n.op == "*" and all(variable in a.free for a in n.args) for n in held),
-        "use the chain rule": any(
-            n.op not in ("*", "Sum", "trace") and Name(variable) not in n.args for n in held
-        ),
-        "log(det(A)) has the derivative inv(A).T": any(has_op(node, "det") for node in held),
-        "inv(A) changes by -inv(A)*dA*inv(A)": any(has_op(node, "inv") for node in held),
-        "sigmoid has the derivative sigmoid*(1 - sigmoid)": any(has_op(node, "sigmoid") for node in held),
-        f"a.T*{variable} has the gradient a": work.scope.kinds[variable].form in ("vector", "simplex"),
-    }
-    used = [rule for rule, is_used in rules.items() if is_used]
-    plain = "Differentiate" if is_scalar else "Differentiate, entry by entry"
-    return f"Differentiate: {'; '.join(used)}." if used else f"{plain}."
+    ops = {node.op for node in held}
+    is_product = any(node.op == "*" and all(variable in one.free for one in node.args) for node in held)
+    is_nested = any(node.op not in ("*", "Sum", "trace") and Name(variable) not in node.args for node in held)
+    rules = [*["the product rule"] * is_product, *["the chain rule"] * is_nested]
+    facts = [fact for name, fact in _FACTS.items() if name in ops]
+    by = f", by {listed(rules)}" if rules else ""
+    return f"Differentiate{' under the sum' * ('Sum' in ops)}{by}{f': {listed(facts)}' if facts else ''}."

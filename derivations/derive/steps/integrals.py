@@ -55,7 +55,7 @@ def integral_steps(work: Working, binder: Bind, converges: bool = False) -> list
             partial(_as_a_density, work, body, variable, support, converges),
             partial(_as_a_mean, work, body, variable, support, converges),
             partial(_split, work, body, variable, support),
-            partial(_by_sympy, work, body, variable, support),
+            *[partial(_by_sympy, work, body, variable, support)] * work.is_patient,
         ]
         try:
             return steps + work.first_of(routes)
@@ -65,27 +65,27 @@ def integral_steps(work: Working, binder: Bind, converges: bool = False) -> list
 
 def at_value(work: Working, tree: Expr, variable: str, value: Expr) -> Expr:
     """With a value for the variable, and the cases that this settles chosen."""
-    return _settled(work, substitute(work.opened(tree, variable), {variable: value}))
+    return settled(work, substitute(work.opened(tree, variable), {variable: value}))
 
 
-def _settled(work: Working, tree: Expr) -> Expr:
+def settled(work: Working, tree: Expr) -> Expr:
     match tree:
         case Apply("pdf", (value, Apply("~Bernoulli", (chance,)))) if value in (ZERO, ONE):
-            return work.plain(_settled(work, chance if value == ONE else op("-", ONE, chance)))
+            return work.plain(settled(work, chance if value == ONE else op("-", ONE, chance)))
         case Apply("pdf", (value, Apply("~Categorical", (chances,)))):
             return op("index", chances, value)
         case Apply("pdf", (value, Apply(family, parameters))):
-            return op("pdf", value, op(family, *(work.plain(_settled(work, one)) for one in parameters)))
+            return op("pdf", value, op(family, *(work.plain(settled(work, one)) for one in parameters)))
         case Apply("indicator", (condition,)) if not condition.free and isinstance(condition, Apply):
             return ONE if work.holds(condition) else ZERO
         case Apply("Piecewise", (value, Apply(_, sides) as condition, *others)) if not condition.free:
             if not sides or work.holds(condition):
-                return _settled(work, value)
-            return _settled(work, op("Piecewise", *others)) if others else tree
+                return settled(work, value)
+            return settled(work, op("Piecewise", *others)) if others else tree
         case Apply(name, parts):
-            return op(name, *(_settled(work, one) for one in parts))
+            return op(name, *(settled(work, one) for one in parts))
         case Bind(_, _, body):
-            return replace(tree, body=_settled(work, body))
+            return replace(tree, body=settled(work, body))
     return tree
 
 
@@ -103,11 +103,12 @@ def _term_by_term(work: Working, binder: Bind) -> list[Line]:
 
 def _as_a_density(work: Working, body: Expr, variable: str, support: Support, converges: bool) -> list[Line]:
     """The integrand is a density times a constant, and the density's integral is 1."""
-    outside, kernel = _apart(work, body, variable)
+    outside, collected = _apart(work, body, variable)
+    kernel = collected.product()
     inside = support.over(variable, kernel)
     steps = [equal(times(outside, inside), f"Collect the terms in {variable}, and take the rest outside.")]
     try:
-        form = recognised(work, kernel, variable, support)
+        form = recognised(work, collected.source, variable, support)
     except NotFound as failure:
         raise NotFound(str(failure), steps) from None
     law = _law(work, form, variable, support, converges)
@@ -119,16 +120,26 @@ def _as_a_density(work: Working, body: Expr, variable: str, support: Support, co
         why = "Complete the square." if form.family.name == "Normal" else "Bring it to the standard form."
         steps.append(equal(times(outside, support.over(variable, own)), why))
     what = "term" if support.kind.is_whole else "integrand"
-    why = f"The {what} is {title(law)}, {text(law)}, without its constant."
+    why = f"The {what} is the density of {text(law)}, without its constant."
     steps.append(equal(times(outside, scale), why))
-    return [*steps, equal(tidied(work, _without_normal_names(work, times(outside, scale), law)), "Simplify.")]
+    is_square = form.family.name == "Normal" and not support.kind.sizes  # written out, its exponent is one square
+    whole = times(outside, scale)
+    forms = [whole, *[work.without_parameters(whole)] * is_square]
+    return simplified(steps, min((tidied(work, one) for one in forms[::-1]), key=lambda tree: size(work.without_parameters(tree))))
 
 
-def _apart(work: Working, body: Expr, variable: str) -> tuple[Expr, Expr]:
+def simplified(steps: list[Line], short: Expr) -> list[Line]:
+    """With a last step to the short form, or with that in place of a last line that it only reorders."""
+    if size(short) < size(steps[-1].expression) - 2 or short.free != steps[-1].expression.free:
+        return [*steps, equal(short, "Simplify.")]
+    return [*steps[:-1], replace(steps[-1], expression=short)]
+
+
+def _apart(work: Working, body: Expr, variable: str) -> tuple[Expr, Collected]:
     """The factors that are free of the variable, and the others, collected."""
     free, held = Powers.of(work.algebra(variable), body).parted(variable)
     collected = Collected.of(work, held.tree(work), variable, named=True)
-    return tidied(work, times(free.tree(work), collected.factor().tree(work))), collected.product()
+    return tidied(work, times(free.tree(work), collected.factor().tree(work))), collected
 
 
 def _law(work: Working, form: Form, variable: str, support: Support, converges: bool) -> Expr:
@@ -165,16 +176,7 @@ def _ratio(work: Working, kernel: Expr, own: Expr, variable: str, form: Form) ->
     return tidied(work, Collected.of(work, op("/", kernel, own), variable).factor().tree(work))
 
 
-def _without_normal_names(work: Working, tree: Expr, law: Expr) -> Expr:
-    """With a scalar square's centre written out, so that the exponent can come to one square."""
-    if not isinstance(law, Apply) or law.op != "~Normal" or record(work, law).kind.sizes:
-        return tree
-    bodies = {
-        name: work.scope.abbreviations[name].body
-        for name in law.free
-        if Name(name) in law.args and name in work.scope.abbreviations
-    }
-    return substitute(substitute(tree, bodies), bodies)
+
 
 
 def _as_a_mean(work: Working, body: Expr, variable: str, support: Support, converges: bool) -> list[Line]:
@@ -193,18 +195,18 @@ def _as_a_mean(work: Working, body: Expr, variable: str, support: Support, conve
         raise NotFound("no factor is a polynomial")
     weight = Powers(algebra, weights).tree(work)
     rest = (powers * Powers(algebra, weights) ** -1).tree(work)
-    form = recognised(work, _apart(work, rest, variable)[1], variable, support)
+    form = recognised(work, _apart(work, rest, variable)[1].source, variable, support)
     mass = _as_a_density(work, rest, variable, support, converges)[-1].expression
     law = _law(work, form, variable, support, converges)
     if form.shift != ZERO:
         raise NotFound("the density is shifted")
     mean = mean_under(work, law, variable, weight)
     averaged = support.over(variable, times(weight, op("pdf", Name(variable), law)))
-    return [
+    steps = [
         equal(times(mass, averaged), f"Apart from {text(weight)}, this is {title(law)} times a constant."),
         equal(times(mass, mean), f"What is left is the mean of {text(weight)} under that law."),
-        equal(tidied(work, times(mass, mean)), "Simplify."),
     ]
+    return simplified(steps, tidied(work, times(mass, mean)))
 
 
 def _split(work: Working, body: Expr, variable: str, support: Support) -> list[Line]:
@@ -225,6 +227,12 @@ def _by_sympy(work: Working, body: Expr, variable: str, support: Support) -> lis
     value, symbol = algebra.read(body), algebra.atom(Name(variable))
     if support.kind.sizes or not algebra.holding(value, [variable]) <= {symbol}:
         raise NotFound(f"SymPy cannot see {variable} in {text(body)}")
+    if (
+        support.upper in INFINITE
+        and not support.kind.is_whole
+        and any(one.has(symbol) for one in value.atoms(sympy.gamma, sympy.beta))
+    ):
+        raise NotFound("a Gamma function has no integral")
     ends = [
         sympy.oo * (1, -1)[INFINITE.index(end)] if end in INFINITE else algebra.read(end)
         for end in (support.lower, support.upper)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derivations.derive.errors import NotFound
-from derivations.derive.steps.trees import factors, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.trees import factors, folded, op, replaced, signed_sum, terms, times
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
 from derivations.notation.families import FAMILIES, family_of, law_of
@@ -28,6 +28,14 @@ from derivations.notation.tree import (
 )
 
 ABOVE_ALL, BELOW_ALL = INFINITE
+_IN_WORDS = {
+    **{
+        name: name.lower()
+        for name in ("Normal", "Uniform", "Exponential", "Binomial", "Geometric", "Categorical")
+    },
+    **{"StudentT": "Student t", "InverseGamma": "inverse Gamma", "LogNormal": "log-normal"},
+    **{"NegativeBinomial": "negative binomial", "Wald": "inverse Gaussian"},
+}
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ def filled(work: Working, formula: str, law: Law, value: Expr = ZERO) -> Expr:
     if any(operations([tree], "Sum", "Product", "Vector")):
         tree = _with_index(tree, index)
     values = dict(zip(law.family.parameters, law.parameters, strict=True))
-    return substitute(tree, values | {"x": value, "K": law.length, "L": law.width})
+    return folded(substitute(tree, values | {"x": value, "K": law.length, "L": law.width}))
 
 
 def formulas(work: Working, tree: Expr, *variables: str) -> Expr:
@@ -143,9 +151,9 @@ def as_vectors(work: Working, densities: Expr, vector: str) -> Expr:
 def title(law: Expr) -> str:
     """As in "a Beta density"."""
     family = family_of(law)
-    name = {"Normal": "normal", "StudentT": "Student t"}.get(family.name, family.name)
+    name = _IN_WORDS.get(family.name, family.name)
     noun = "mass function" if Kind(entries=family.entries).is_whole else "density"
-    return f"{'an' if name[0] in 'AEIO' else 'a'} {name} {noun}"
+    return f"{'an' if name[0] in 'aei' else 'a'} {name} {noun}"
 
 
 def _furthest(work: Working, choice: str, end: Expr, value: Expr) -> Expr:

@@ -12,7 +12,8 @@ from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.laws import formulas, law_in, record, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
-from derivations.derive.steps.trees import TWO, equal, listed, op, signed_sum, terms, times
+from derivations.derive.steps.powers import tidied
+from derivations.derive.steps.trees import TWO, equal, listed, op, routine, signed_sum, terms, times
 from derivations.derive.steps.working import Working
 from derivations.notation.chance import parts_of, valued
 from derivations.notation.document import Line
@@ -59,7 +60,9 @@ class _Average:
         model, last = self.model, self.names[-1]
         others = [*self.given, *map(item, self.names[:-1])]
         if model.below({last}, self.given):
-            return tuple(others) if self.names[:-1] else None
+            # Entries that share a hidden parent have a simple law only once that is held.
+            shared = model.network.parents(last) - wholes(others) if model.is_plate(last) else set()
+            return (*map(item, model.sorted(shared)), *others) if self.names[:-1] or shared else None
         needed = (model.network.parents(last) | set[str]().union(*(one.free for one in self.parts))) - {last}
         held = {name_of(one): one for one in others if wholes([one])}
         inner = tuple(held.get(name, item(name)) for name in model.order if name in needed)
@@ -84,7 +87,7 @@ def mean_steps(work: Working, node: Apply) -> list[Line]:
     average = _Average(work, node)
     [body] = average.parts
     if not average.names:
-        return [equal(body, "The mean of what is fixed is itself.")]
+        return [routine(body, "The mean of what is fixed is itself.")]
     if any(operations([body], "pdf")):
         return [equal(average.of("E", work.plain(formulas(work, body))), "Write out the density.")]
     if len(terms(body)) > 1 or len(average.names) > 1 or body not in map(Name, average.names):
@@ -139,7 +142,7 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
     first, second = average.parts[0], average.parts[-1]
     noun = "variance" if first == second else "covariance"
     if not (average.is_random(first) and average.is_random(second)):
-        return [equal(work.plain(op("*", ZERO, node)), f"What is fixed has no {noun}.")]
+        return [routine(work.plain(op("*", ZERO, node)), f"What is fixed has no {noun}.")]
     names = [set(average.names) & one.free for one in (first, second)]
     if names[0].isdisjoint(names[1]) and average.model.separate(names[0], names[1], average.given):
         return [equal(work.plain(op("*", ZERO, node)), "They are independent, so their covariance is 0.")]
@@ -161,13 +164,16 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
                 return [
                     equal(spread, f"{average.law_in_words(single.written, single.law)}: put in its variance.")
                 ]
+    if isinstance(law, Bind) and node.op == "Var" and (apart := _entry_by_entry(work, law, name, first)):
+        why = f"{average.law_in_words(Name(name), law)}, independently: the variances add."
+        return [equal(apart, why)]
     if law and is_linear(work, first, name) and is_linear(work, second, name):
         with suppress(NotFound):
             spread = covariance_under(work, law, name, first, second)
             scaled = (
                 ""
                 if first == second == Name(name)
-                else ", which a constant factor enters twice"
+                else ", times the square of the slope"
                 if first == second
                 else ", times both slopes"
             )
@@ -179,6 +185,15 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
     mean = average.of("E", second) if other == second else op("T", average.of("E", second))
     whole = op("-", average.of("E", op("*", first, other)), op("*", average.of("E", first), mean))
     return [equal(whole, "The covariance is the mean of the product, less the product of the means.")]
+
+
+def _entry_by_entry(work: Working, law: Bind, name: str, body: Expr) -> Expr | None:
+    """The variance of a sum over independent entries."""
+    with suppress(NotFound):
+        if any(operations([body], "Sum")):
+            square, mean = (mean_under(work, law, name, one) for one in (op("^", body, TWO), body))
+            return tidied(work, op("-", square, op("^", mean, TWO)))
+    return None
 
 
 def _bilinear(average: _Average, first: Expr, second: Expr) -> Expr | None:

@@ -61,6 +61,9 @@ class Model:
             if name not in self.network.laws:
                 raise NotFound(f"the distribution of {name} is unknown; give it a law with ~")
 
+    def is_plate(self, name: str) -> bool:
+        return isinstance(self.network.laws.get(name), Bind)
+
     def sorted(self, names: Iterable[str]) -> list[str]:
         return sorted(names, key=self.order.index)
 

@@ -16,12 +16,12 @@ from derivations.derive.steps.forms import Collected
 from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import as_vectors, formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
-from derivations.derive.steps.powers import kernel_of
-from derivations.derive.steps.trees import equal, op, replaced, signed_sum, terms, within
+from derivations.derive.steps.powers import Powers, kernel_of
+from derivations.derive.steps.trees import equal, factors, op, replaced, signed_sum, terms, within
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Line
 from derivations.notation.text import text
-from derivations.notation.tree import ONE, ZERO, Apply, Expr, Name, has_op, operations
+from derivations.notation.tree import ZERO, Apply, Expr, Name, has_op, operations
 
 
 def posterior_in(node: Apply) -> Apply | None:
@@ -47,7 +47,7 @@ def by_bayes(work: Working, node: Apply, posterior: Apply) -> list[Line]:
         and model.parents([item(name)]) <= posterior.free
     ):
         steps = bayes_steps(work, item(name), given)
-        why = f"Bayes' rule: a positive factor that is free of {name} does not move the optimum."
+        why = f"Bayes' rule: the denominator is positive, and free of {name}."
         steps = [equal(steps[0].expression, why), *steps[1:]]
     else:
         steps = [equal(found(work, posterior.args[:-1], given), f"Put in the density of {name}.")]
@@ -57,36 +57,44 @@ def by_bayes(work: Working, node: Apply, posterior: Apply) -> list[Line]:
 def optimum_steps(work: Working, node: Apply) -> list[Line]:
     """Of a function in closed form."""
     variable = text(node.args[1])
-    body = opened = work.opened(node.args[0], variable)
-
-    def best(tree: Expr, why: str) -> Line:
-        return equal(op(node.op, tree, node.args[1]), why)
-
+    body = work.opened(node.args[0], variable)
     steps = []
-    for density in operations([opened], "pdf"):
+
+    def move(tree: Expr, why: str) -> Expr:
+        steps.extend([equal(op(node.op, tree, node.args[1]), why)] if tree != body else [])
+        return tree
+
+    for density in operations([body], "pdf"):
         if variable in op("+", *record(work, density.args[1]).ends).free:
             raise NotFound(
                 f"{variable} bounds the values of {text(density.args[0])}, so the optimum may be at an edge"
             )
+    is_density = all(has_op(one, "pdf", "Product") for one in factors(body))
     if work.scope.kinds[variable].form == "vector":
-        body = _inside_logarithm(body, partial(as_vectors, work, vector=variable))
-        steps += [best(body, "Independent normal entries make one normal vector.")] if body != opened else []
+        stacked = _inside_logarithm(body, partial(as_vectors, work, vector=variable))
+        body = move(stacked, "Independent normal entries make one normal vector.")
     if any(operations([body], "pdf")):
-        body = _inside_logarithm(formulas(work, body, variable), partial(kernel_of, work, variable=variable))
-        steps.append(best(body, f"Write out each density, and drop the factors that are free of {variable}."))
-    is_product = (
-        len(terms(body)) == 1
-        and not isinstance(work.algebra().read(body), sympy.Add)
-        and any(operations([body], "exp", "Product", "^"))
-        and not any(operations([body], "Sum"))
-        or bool(steps)
-        and _inside_logarithm(body, lambda _: ONE) == ONE
-    )
-    routes = [partial(_stationary, work, node, body, logarithm) for logarithm in (is_product, not is_product)]
+        kernel = _inside_logarithm(
+            formulas(work, body, variable), partial(kernel_of, work, variable=variable)
+        )
+        kernel = kernel if is_density else work.plain(kernel)
+        body = move(kernel, f"Write out each density, without its factors that are free of {variable}.")
+    if is_density or _is_easier_as_a_sum(work, body, variable):
+        body = move(work.plain(op("log", body)), "Take the logarithm, which is increasing.")
+    collected = Collected.of(work, body, variable, logarithm=False, named=True)
+    body = move(collected.sum(), f"Collect the terms in {variable}, and drop the others.")
     try:
-        return steps + work.first_of(routes)
+        return [*steps, _stationary(work, collected, 1 if node.op == "argmax" else -1)]
     except NotFound as failure:
-        raise NotFound(str(failure), steps + failure.steps) from None
+        raise NotFound(str(failure), steps) from None
+
+
+def _is_easier_as_a_sum(work: Working, body: Expr, variable: str) -> bool:
+    """Whether it is one product, with an exponential or a power in it that is no number."""
+    if len(terms(body)) > 1 or terms(body)[0][0] < 0:
+        return False
+    held = Powers.of(work.algebra(variable), body).parted(variable)[1]
+    return bool(held.exponents) or not all(power.is_number for power in held.bases.values())
 
 
 def _inside_logarithm(tree: Expr, change: Callable[[Expr], Expr]) -> Expr:
@@ -95,37 +103,24 @@ def _inside_logarithm(tree: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return change(tree) if len(terms(tree)) == 1 and not has_op(tree, "Sum") else tree
 
 
-def _stationary(work: Working, node: Apply, body: Expr, logarithm: bool) -> list[Line]:
-    by = node.args[1]
-    variable = text(by)
-    collected = Collected.of(work, body, variable, logarithm, named=True)
-    function = collected.sum()
-    why = f"ollect the terms in {variable}, and drop the others."
-    steps = [
-        equal(
-            op(node.op, function, by),
-            f"The logarithm is increasing, so take it. C{why}" if logarithm else f"C{why}",
-        )
-    ]
-    point = stationary_point(collected.tidier, collected.terms, variable)
-    is_simplex = work.scope.kinds[variable].form == "simplex"
-    if point:
-        _require_optimum(work, collected, point, 1 if node.op == "argmax" else -1)
-    if not is_simplex:
-        with suppress(NotFound):
-            slope = derivative(work, function, variable)
-            solving = [Line(0, "<=>", op("=", slope, ZERO), why="Differentiate.")]
-            solving += [Line(0, "<=>", op("=", by, point), why=f"Solve for {variable}.")] if point else []
-            work.aside(op("=", op("diff", function, by), ZERO), solving)
+def _stationary(work: Working, collected: Collected, sign: int) -> Line:
+    """The last step, to a maximum if the sign is 1, with a side chain that solves for it."""
+    variable, function = collected.variable, collected.sum()
+    by = Name(variable)
+    if point := stationary_point(collected.tidier, collected.terms, variable):
+        _require_optimum(work, collected, point, sign)
+    if point and work.scope.kinds[variable].form == "simplex":
+        return equal(point, "By Lagrange's condition, each entry is proportional to its weight.")
+    with suppress(NotFound):
+        solving = [Line(0, "<=>", op("=", derivative(work, function, variable), ZERO), why="Differentiate.")]
+        solving += [Line(0, "<=>", op("=", by, point), why=f"Solve for {variable}.")] if point else []
+        work.aside(op("=", op("diff", function, by), ZERO), solving)
     if not point:
-        raise NotFound(
-            f"the equation that sets the derivative to zero cannot be solved for {variable}", steps
-        )
-    if is_simplex:
-        return [*steps, equal(point, "By Lagrange's condition, each entry is proportional to its weight.")]
-    shape = "rises up to" if node.op == "argmax" else "falls down to"
-    why = f"The derivative is zero only here, and the function {shape} this point from every side."
-    return [*steps, equal(point, why)]
+        raise NotFound(f"the equation that sets the derivative to zero has no formula for {variable}")
+    return equal(
+        point,
+        f"The function {'rises' if sign > 0 else 'falls'} to the one point where its derivative is zero.",
+    )
 
 
 def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int) -> None:
@@ -145,7 +140,7 @@ def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int
         larger, smaller = ([(1, t) for s, t in terms(plain) if s == side] or [(1, ZERO)] for side in (1, -1))
         work.require(
             op(">", signed_sum(larger), signed_sum(smaller)),
-            "otherwise there is no single best point inside the range",
+            "otherwise no single point inside the range is best",
         )
 
 

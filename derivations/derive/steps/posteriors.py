@@ -25,7 +25,7 @@ from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, children, walk
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, walk
 
 ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
 _SIZE = Kind(entries="size")
@@ -72,7 +72,7 @@ def kernel_steps(work: Working, joint: Expr, variable: str, shown: str) -> list[
         [equal(stacked, "Independent normal entries make one normal vector.")] if stacked != opened else []
     )
     kernel = kernel_of(work, formulas(work, stacked, variable), variable)
-    why = f"Write out each density, and drop the factors that are free of {shown}."
+    why = f"Write out each density, without its factors that are free of {shown}."
     return [*steps, proportional(shown, kernel, why)]
 
 
@@ -142,19 +142,16 @@ class _Posterior:
         steps = kernel_steps(self.work, joint, self.variable, self.name)
         kernel = steps[-1].expression
         collected = Collected.of(self.work, kernel, self.variable, named=True)
-        has_squares = any(
-            one.form == "quadratic" or one.scalar.as_base_exp()[1] == 2 for one in collected.terms
-        )
-        why = f"{'Multiply out the squares, and collect' if has_squares else 'Collect'} the terms in {self.shown}"
+        why = f"{'Multiply out, and collect' if collected.has_squares() else 'Collect'} the terms in {self.shown}"
         if collected.constant != 0:
-            last = proportional(self.name, collected.product(), f"{why}; drop those that are free of it.")
+            last = proportional(self.name, collected.product(), f"{why}; drop the others.")
         else:
             last = equal(collected.product(), f"{why}.")
         return [*opening, *within(self._whole, [*steps, last])], last.expression, kernel
 
     def _recognised(self, opening: list[Line], joint: Expr) -> list[Line]:
         work, variable = self.work, self.variable
-        steps, kernel, _ = self._collected(opening, joint)
+        steps, _, kernel = self._collected(opening, joint)
         try:
             form = recognised(work, kernel, variable, self.support)
         except NotFound:
@@ -165,11 +162,11 @@ class _Posterior:
         formula = formulas(work, density)
         if form.family.name == "Normal":
             square = self._whole(kernel_of(work, formula, variable))
-            why = f"Complete the square in {self.shown}: that changes only a factor that is free of it."
+            why = f"Complete the square, which changes only a factor that is free of {self.shown}."
             work.aside(self.start, [proportional(self.name, square, why)])
         total = "sum" if self.support.kind.is_whole else "integral"
-        why = f"That is the form of {title(law)}. Divide by its {total}, so that the total is 1."
-        closing = [equal(_readable(work, formula), why), equal(density, "Call it by its name.")]
+        why = f"The form above is that of {title(law)}: divide it by its {total}."
+        closing = [equal(formula, why), equal(density, "Call it by its name.")]
         return within(self._whole, closing)
 
     def _weighed(self, opening: list[Line], joint: Expr) -> list[Line]:
@@ -223,37 +220,38 @@ class _Posterior:
     def _spoiler(self, joint: Expr) -> str:
         """The factor whose form differs from the prior's, which comes last."""
         work, variable = self.work, self.variable
-        *others, prior = (
-            kernel_steps(work, one, variable, self.name)[-1].expression for one in factors(joint)
+        kernels = [kernel_steps(work, one, variable, self.name)[-1].expression for one in factors(joint)]
+        *others, usual = (Collected.of(work, one, variable).shapes() for one in kernels)
+        spoiler = next(
+            (one for one, own in zip(kernels, others, strict=False) if not own <= usual), kernels[-1]
         )
-        own = Collected.of(work, prior, variable)
-        usual = {own.tidier.algebra.write(one.scalar) for one in own.terms}
-        usual |= {Name(variable)} if op("^", Name(variable), op("+", ONE, ONE)) in usual else set()
-        for kernel in others or [prior]:
-            found = Collected.of(work, kernel, variable)
-            if not {found.tidier.algebra.write(one.scalar) for one in found.terms} <= usual or not others:
-                break
-        law = law_in(factors(joint)[-1], variable)
-        shown = shortened(text(replaced(kernel, Name(ENTRY), self.plate.body) if self.plate else kernel), 200)
-        form = f"the form of the prior, {title(law)}" if law else "the form of the prior"
-        return f"the factor {shown} spoils conjugacy: in {self.shown} it does not have {form}, and no family fits the product"
+        prior = law_in(factors(joint)[-1], variable)
+        form = f"that of the prior, {title(prior)}" if prior else "the prior's"
+        return (
+            f"no family was recognised in {self.shown}. This factor spoils conjugacy, as its form is not {form}:\n"
+            + shortened(text(self._whole(spoiler)), 300)
+        )
 
     def _names(self, form: Form, joint: Expr) -> dict[str, list[str]]:
         """Each parameter is called after the prior's, if that has a name: a gives a_n."""
         scope, parameters = self.work.scope, form.family.parameters
         letters = {one: _LETTERS.get(one, one) for one in parameters}
-        if (prior := law_in(factors(joint)[-1], self.name)) and family_of(prior).name == form.family.name:
-            pairs = zip(parameters, children(prior), strict=False) if isinstance(prior, Apply) else ()
-            letters |= {
-                one: re.sub(r"_.*|\d+$", "", value.name) for one, value in pairs if isinstance(value, Name)
-            }
-        data = sorted(self.start.free - {self.name}, key=list(scope.kinds).index, reverse=True)
-        sizes = [size.name for one in data for size in scope.kinds[one].sizes[:1] if isinstance(size, Name)]
-        mark = f"_{sizes[0]}" if sizes and len(sizes[0]) == 1 else "1"
-        return {
-            one: [f"{letter}{mark}", f"{letter}_{self.name.replace('_', '')}"]
-            for one, letter in letters.items()
-        }
+        prior = law_in(factors(joint)[-1], self.name)
+        if isinstance(prior, Apply) and family_of(prior).name == form.family.name:
+            named = [
+                (one, value)
+                for one, value in zip(parameters, prior.args, strict=True)
+                if isinstance(value, Name)
+            ]
+            letters |= {one: re.sub(r"_.*|\d+$", "", value.name) for one, value in named}
+        plates = [one.args[1].free for one in factors(joint) if isinstance(one, Bind)]
+        sizes = [
+            *(one for one in "nN" if one in scope.kinds and scope.kinds[one].is_whole),
+            *sorted(set().union(*plates)),
+        ]
+        mark = next((f"_{one}" for one in sizes if len(one) == 1 and one not in scope.randoms), "1")
+        own = self.name.replace("_", "")
+        return {one: [f"{letter}{mark}", f"{letter}_{own}"] for one, letter in letters.items()}
 
 
 def closed_integral(work: Working, binder: Bind) -> list[Line]:
@@ -262,8 +260,3 @@ def closed_integral(work: Working, binder: Bind) -> list[Line]:
     if any(isinstance(one, Bind) and one.variable == binder.variable for one in walk(steps[-1].expression)):
         raise NotFound("the integral falls into parts")
     return steps
-
-
-def _readable(work: Working, formula: Expr) -> Expr:
-    """Without the zeros and ones that plain parameters leave in a density's formula."""
-    return min(formula, tidied(work, formula), key=lambda tree: len(text(tree)))

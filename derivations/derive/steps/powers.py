@@ -10,9 +10,10 @@ import sympy
 
 from derivations.derive.algebra import Algebra, Scalar
 from derivations.derive.printing import product_tree, size
-from derivations.derive.steps.trees import factors, op, signed_sum, times
+from derivations.derive.steps.trees import factors, op, signed_sum, terms, times
 from derivations.derive.steps.working import Working
 from derivations.derive.tidy import Tidier
+from derivations.notation.operators import FUNCTIONS
 from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, has_op, operations
 
 _GAMMAS = (sympy.gamma, sympy.beta, sympy.factorial, sympy.binomial)
@@ -47,14 +48,11 @@ class Powers:
 
     @staticmethod
     def of_logarithm(algebra: Algebra, logarithm: Scalar) -> Powers:
-        logs = sorted(logarithm.atoms(sympy.log), key=str)
-        bases, rest = {}, logarithm
-        for one in logs:
-            power = sympy.diff(rest, one)
-            if not power.has(sympy.log) and not (without := rest.xreplace({one: sympy.S.Zero})).has(
-                sympy.zoo
-            ):
-                bases[one.args[0]], rest = power, without
+        bases, rest, mark = {}, logarithm, sympy.Dummy()
+        for one in sorted(logarithm.atoms(sympy.log), key=str):
+            marked = rest.xreplace({one: mark})
+            if not (power := sympy.diff(marked, mark)).has(sympy.log, mark):
+                bases[one.args[0]], rest = power, marked.xreplace({mark: sympy.S.Zero})
         return Powers(algebra, bases, (algebra.write(rest),) if rest != 0 else ())
 
     def __mul__(self, other: Powers) -> Powers:
@@ -167,8 +165,11 @@ def tidied(work: Working, tree: Expr) -> Expr:
     """The same closed form, as short as it can be made."""
     tidier = work.tidier()
     algebra, tree = tidier.algebra, work.opened(tree)
+    if isinstance(tree, Apply) and tree.op in FUNCTIONS and FUNCTIONS[tree.op].definition and FUNCTIONS[tree.op].of_numbers:
+        return op(tree.op, *(tidied(work, one) for one in tree.args))
     if isinstance(value := algebra.read(tree), dict):
-        return min(tree, algebra.write(tidier.matrix(value)), key=size)
+        short = algebra.write(tidier.matrix(value))
+        return min(tree, short, _under_one_sum(work, short), key=size)
     if value == 0 or value.is_Add or value.is_Number:
         return min(work.plain(tree) if value == 0 else algebra.write(tidier.scalar(value)), tree, key=size)
     powers = _with_fewer_gammas(Powers.of(algebra, tree))
@@ -177,6 +178,15 @@ def tidied(work: Working, tree: Expr) -> Expr:
         powers = replace(powers, exponents=(algebra.write(exponent),))
     short = powers.tree(work, lambda part: _tidied_within(tidier, part))
     return short if any(operations([tree], "exp", "Product")) else min(short, tree, key=size)
+
+
+def _under_one_sum(work: Working, tree: Expr) -> Expr:
+    """Sums of matrices over the same range, as one."""
+    sums = [(sign, one) for sign, one in terms(tree) if isinstance(one, Bind) and one.op == "Sum"]
+    if len(sums) < 2 or len({(one.variable, one.args) for _, one in sums}) > 1:
+        return tree
+    whole = replace(sums[0][1], body=tidied(work, signed_sum((sign, one.body) for sign, one in sums)))
+    return signed_sum([(1, whole), *(term for term in terms(tree) if term not in sums)])
 
 
 def _tidied_within(tidier: Tidier, value: Scalar) -> Scalar:

@@ -9,7 +9,20 @@ from fractions import Fraction
 from derivations.derive.printing import product_tree
 from derivations.notation.document import Line
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, children, walk, with_children
+from derivations.notation.tree import (
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Number,
+    children,
+    has_op,
+    rational,
+    walk,
+    with_children,
+)
 
 TWO = Number(Fraction(2))
 
@@ -22,6 +35,11 @@ def equal(expression: Expr, why: str) -> Line:
     return Line(0, "=", expression, why=why)
 
 
+def routine(expression: Expr, why: str) -> Line:
+    """A step that is too small to show, where the one above it can take its place."""
+    return Line(0, "=", expression, why=why, routine=True)
+
+
 def proportional(variable: str, expression: Expr, why: str) -> Line:
     return Line(0, "propto", expression, variable, why=why)
 
@@ -32,12 +50,15 @@ def within(around: Callable[[Expr], Expr], steps: Iterable[Line]) -> list[Line]:
 
 
 def moving(start: Expr, steps: Iterable[Line]) -> list[Line]:
-    """Without the steps that print as the line above them does."""
-    kept, above = [], text(start)
+    """Without the steps that print as the line above them does. One that is routine, or has the reason of the
+    step above it, becomes part of that."""
+    kept: list[Line] = []
     for step in steps:
-        if (printed := text(step.expression)) != above:
-            kept.append(step)
-        above = printed
+        if text(step.expression) == text(kept[-1].expression if kept else start):
+            continue
+        if kept and step.relation == "=" and (step.routine or step.why == kept[-1].why):
+            step = replace(kept.pop(), expression=step.expression)
+        kept.append(step)
     return kept
 
 
@@ -74,6 +95,31 @@ def signed_sum(parts: Iterable[tuple[int, Expr]]) -> Expr:
     for sign, term in others:
         whole = op("+" if sign > 0 else "-", whole, term)
     return whole
+
+
+def number(value: Fraction | int) -> Expr:
+    top, bottom = (Number(Fraction(abs(one))) for one in Fraction(value).as_integer_ratio())
+    size = top if bottom == ONE else op("/", top, bottom)
+    return op("neg", size) if value < 0 else size
+
+
+def folded(tree: Expr) -> Expr:
+    """Without the arithmetic on whole numbers, the zeros and the ones that plain values leave in a formula."""
+    tree = with_children(tree, tuple(map(folded, children(tree))))
+    if has_op(tree, "+", "-", "*") and (value := rational(tree)) is not None:
+        return number(value)
+    match tree:
+        case Apply("*" | "/" | "^", (kept, one)) if one == ONE:
+            return kept
+        case Apply("*", (one, kept)) if one == ONE:
+            return kept
+        case Apply("+" | "-", (kept, zero)) if zero == ZERO or has_op(zero, "zeros"):
+            return kept
+        case Apply("^", (base, power)) if power == ZERO or base == ONE:
+            return ONE
+        case Apply("/", (top, Apply("/", (one, bottom)))) if one == ONE:
+            return folded(op("*", top, bottom))
+    return tree
 
 
 def entry_by_entry(tree: Expr, vector: str, entry: Name) -> Bind | None:

@@ -18,7 +18,7 @@ from derivations.derive.steps.trees import moving, op
 from derivations.derive.tidy import Tidier
 from derivations.notation.document import Claim, Declaration, Definition, Kind, Line, Scope, written_out
 from derivations.notation.text import text
-from derivations.notation.tree import ZERO, Apply, Bind, Expr, Name, operations, rational
+from derivations.notation.tree import ZERO, Apply, Bind, Expr, Name, children, has_op, operations, rational
 
 Found = TypeVar("Found")
 
@@ -28,8 +28,9 @@ class Working:
 
     def __init__(self, scope: Scope, notebook: Notebook) -> None:
         self._outer = replace(scope, definitions=(*scope.definitions, *notebook.definitions))
+        self._users = scope.abbreviations.keys()
         self._bound: tuple[Declaration, ...] = ()
-        self._taken = notebook.taken
+        self._taken, self.is_patient = notebook.taken, notebook.is_patient
         self.known = notebook.known
         self.parts: tuple[Named | Aside, ...] = ()
         self.conditions: tuple[Condition, ...] = ()
@@ -69,7 +70,17 @@ class Working:
         return Algebra(scope, variables, brackets=True, later={*data, *sums})
 
     def tidier(self, *variables: str) -> Tidier:
-        return Tidier(self.algebra(*variables), constants(self.scope, variables))
+        """It knows the user's abbreviations and the summaries. A parameter's name would hide cancellations."""
+        names = [name for name in constants(self.scope, variables) if name not in self._parameters()]
+        return Tidier(self.algebra(*variables), names)
+
+    def without_parameters(self, tree: Expr) -> Expr:
+        return written_out(tree, self.scope, self.scope.abbreviations.keys() - self._parameters())
+
+    def _parameters(self) -> set[str]:
+        """The names that were defined here, and that stand for no sum over the data."""
+        ours = (one for one in self._outer.definitions if one.name not in self._users)
+        return {one.name for one in ours if not any(has_op(part, "Sum") for part in (one.body, *children(one.body)))}
 
     def opened(self, tree: Expr, *variables: str) -> Expr:
         """Without the abbreviations that hide one of the variables, or that have parameters."""
