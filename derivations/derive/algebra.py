@@ -206,7 +206,7 @@ class Algebra:
                 case (Factor(form="identity"),):
                     return scale(outside, value)
                 case (Factor(Apply("inv", (inner,)), transposed=False),):
-                    return scale(outside, self.read(inner))
+                    return scale(outside, self._operand(inner))
         form = "symmetric" if transpose(value) == value else "general"
         return {(Factor(Apply("inv", (self.write(value),)), form),): outside}
 

@@ -171,10 +171,10 @@ def _isolate_matrix(tidier: Tidier, equation: Matrix, name: str) -> Expr | None:
 
 def _root(equation: Scalar, symbol: Scalar) -> Scalar | None:
     """The equation's only root. A positive symbol takes no root that is negative where every other is positive."""
-    numerator = sympy.numer(sympy.together(equation))
-    slope = sympy.diff(numerator, symbol)
-    if slope != 0 and not slope.has(symbol):
-        return -numerator.subs(symbol, 0) / slope
+    for numerator in (equation, sympy.numer(sympy.together(equation))):
+        slope = sympy.diff(numerator, symbol)
+        if slope != 0 and not slope.has(symbol):
+            return -numerator.subs(symbol, 0) / slope
     try:
         roots = sympy.solve(numerator, symbol, check=False, simplify=False)
     except NotImplementedError:
@@ -196,8 +196,10 @@ def _briefest(tidier: Tidier, value: Expr, found: dict[str, Expr]) -> Expr:
     opened = value
     for _ in found:  # each may use those before it
         opened = substitute(opened, found)
-    if opened == value or isinstance(alone := algebra.read(opened), dict):
+    if opened == value:
         return value
+    if isinstance(alone := algebra.read(opened), dict):  # a matrix keeps them, unless a name cancels
+        return algebra.write(alone) if algebra.write(alone).free < opened.free else value
     return min(algebra.write(tidier.scalar(alone)), value, key=size)
 
 

@@ -49,7 +49,7 @@ def scalar_tree(
         above.insert(0, Number(Fraction(abs(number.p))))
     if number.q != 1:
         below.insert(0, Number(Fraction(number.q)))
-    tree = product_tree([*above, *_factors(times)])
+    tree = product_tree([factor for one in (*above, times) for factor in _factors(one)])
     if below:
         tree = Apply("/", (tree, product_tree(below)))
     return Apply("neg", (tree,)) if number < 0 else tree

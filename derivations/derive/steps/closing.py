@@ -194,6 +194,9 @@ def _finished(work: Working, tree: Expr) -> Iterator[Line]:
         if parts and len(terms(tree)) == 1 or any(not one.args[0].free for one in parts):
             tree = formulas(work, tree)
             yield equal(tree, "Write out each density.")
-        forms = [tidied(work, one) for one in dict.fromkeys([tree, work.without_parameters(tree), work.scope.unfold(tree)])]
+        forms = [
+            tidied(work, one)
+            for one in dict.fromkeys([tree, work.without_parameters(tree), work.scope.unfold(tree)])
+        ]
         if size(short := min(forms, key=size)) < size(tree) - any(operations([tree], "exp")) * 4:
             yield equal(short, "Simplify.")

@@ -50,8 +50,14 @@ def density_steps(work: Working, node: Apply) -> list[Line]:
         and len(targets) == 1
         and (below or any(model.is_plate(one) for one in model.parents(targets) - wholes(given)))
     ):
-        shared = [one for one in model.sorted(model.parents(targets) - wholes(given)) if not model.is_plate(one)]
-        return _averaged(work, targets, given, shared[0]) if shared else _of_entry(work, model, targets[0], given)
+        shared = [
+            one for one in model.sorted(model.parents(targets) - wholes(given)) if not model.is_plate(one)
+        ]
+        return (
+            _averaged(work, targets, given, shared[0])
+            if shared
+            else _of_entry(work, model, targets[0], given)
+        )
     if below and len(targets) > 1:
         return _by_chain_rule(work, model, targets, given)
     return work.first_of(_routes(work, model, targets, given, below))
@@ -284,9 +290,6 @@ def _of_entry(work: Working, model: Model, target: Expr, given: Items) -> list[L
     if not law or not (entry := one_entry(work, law, name, value)):
         raise NotFound(f"the density of {name} does not give that of {text(value)} alone")
     return [equal(pdf(value, entry.law), f"This is the law of one entry, read off that of {name}.")]
-
-
-
 
 
 def _in_order(model: Model, items: list[Expr]) -> Items:

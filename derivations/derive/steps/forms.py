@@ -85,7 +85,9 @@ class Collected:
             if base is None:
                 exponent.append(self._term(feature, c))
                 continue
-            factor = algebra.write(base) if abs(power) == 1 else op("^", algebra.write(base), algebra.write(power))
+            factor = (
+                algebra.write(base) if abs(power) == 1 else op("^", algebra.write(base), algebra.write(power))
+            )
             (below if power == -1 else above).append(self._over_entries(feature, "Product", factor))
         whole = times(*above, *([op("exp", signed_sum((1, one) for one in exponent))] if exponent else []))
         return op("/", whole, times(*below)) if below else whole
@@ -114,7 +116,11 @@ class Collected:
         """A square stands with its precision, as in -(1/t + n/v) x²/2, and a rate with its minus sign."""
         algebra, is_square = self.tidier.algebra, _is_square(feature)
         c = self.tidier.matrix(c) if isinstance(c, dict) else self.tidier.scalar(c)
-        parts = list(c.values()) if isinstance(c, dict) else sympy.Add.make_args(c if c.is_Add else sympy.expand_mul(c))
+        parts = (
+            list(c.values())
+            if isinstance(c, dict)
+            else sympy.Add.make_args(c if c.is_Add else sympy.expand_mul(c))
+        )
         negatives = [one.could_extract_minus_sign() for one in parts]
         is_rate = not (self.has_squares() or feature.scalar.has(sympy.log))
         is_negative = 2 * sum(negatives) >= len(parts) if is_rate or is_square else all(negatives)
@@ -276,7 +282,11 @@ def _of_student(model: Collected, base: Scalar, power: Scalar) -> tuple[Expr, Ex
     algebra = tidier.algebra
     quadratic = Collected.of(work, algebra.write(base), variable, logarithm=False)
     squares = [c for one, c in quadratic.terms.items() if _is_square(one)]
-    if not squares or not quadratic.shapes() <= {(op("^", Name(variable), TWO), "plain"), (ONE, "quadratic"), *_linear(variable)}:
+    if not squares or not quadratic.shapes() <= {
+        (op("^", Name(variable), TWO), "plain"),
+        (ONE, "quadratic"),
+        *_linear(variable),
+    }:
         raise NotFound("the base is no quadratic")
     centre = stationary_point(quadratic.tidier, quadratic.terms, variable)
     sizes = algebra.kinds[variable].sizes

@@ -41,7 +41,9 @@ def derivative_steps(work: Working, node: Apply) -> list[Line]:
     opened = work.opened(body, by.name)
     written = formulas(work, opened, by.name)
     steps = [equal(op("diff", written, by), "Write out each density.")] if written != opened else []
-    if any(has_op(one.args[0], "*", "/", "^", "exp", "sqrt", "Product") for one in operations([written], "log")):
+    if any(
+        has_op(one.args[0], "*", "/", "^", "exp", "sqrt", "Product") for one in operations([written], "log")
+    ):
         written = work.plain(written)
         steps.append(equal(op("diff", written, by), "The logarithm of a product is a sum."))
     held = [(sign, term) for sign, term in terms(written) if by.name in term.free]

@@ -122,10 +122,15 @@ def _as_a_density(work: Working, body: Expr, variable: str, support: Support, co
     what = "term" if support.kind.is_whole else "integrand"
     why = f"The {what} is the density of {text(law)}, without its constant."
     steps.append(equal(times(outside, scale), why))
-    is_square = form.family.name == "Normal" and not support.kind.sizes  # written out, its exponent is one square
+    is_square = (
+        form.family.name == "Normal" and not support.kind.sizes
+    )  # written out, its exponent is one square
     whole = times(outside, scale)
     forms = [whole, *[work.without_parameters(whole)] * is_square]
-    return simplified(steps, min((tidied(work, one) for one in forms[::-1]), key=lambda tree: size(work.without_parameters(tree))))
+    return simplified(
+        steps,
+        min((tidied(work, one) for one in forms[::-1]), key=lambda tree: size(work.without_parameters(tree))),
+    )
 
 
 def simplified(steps: list[Line], short: Expr) -> list[Line]:
@@ -174,9 +179,6 @@ def _ratio(work: Working, kernel: Expr, own: Expr, variable: str, form: Form) ->
         centre = form.values["centre"]
         return tidied(work, substitute(op("/", kernel, own), {variable: centre}))
     return tidied(work, Collected.of(work, op("/", kernel, own), variable).factor().tree(work))
-
-
-
 
 
 def _as_a_mean(work: Working, body: Expr, variable: str, support: Support, converges: bool) -> list[Line]:

@@ -165,7 +165,12 @@ def tidied(work: Working, tree: Expr) -> Expr:
     """The same closed form, as short as it can be made."""
     tidier = work.tidier()
     algebra, tree = tidier.algebra, work.opened(tree)
-    if isinstance(tree, Apply) and tree.op in FUNCTIONS and FUNCTIONS[tree.op].definition and FUNCTIONS[tree.op].of_numbers:
+    if (
+        isinstance(tree, Apply)
+        and tree.op in FUNCTIONS
+        and FUNCTIONS[tree.op].definition
+        and FUNCTIONS[tree.op].of_numbers
+    ):
         return op(tree.op, *(tidied(work, one) for one in tree.args))
     if isinstance(value := algebra.read(tree), dict):
         short = algebra.write(tidier.matrix(value))

@@ -80,7 +80,11 @@ class Working:
     def _parameters(self) -> set[str]:
         """The names that were defined here, and that stand for no sum over the data."""
         ours = (one for one in self._outer.definitions if one.name not in self._users)
-        return {one.name for one in ours if not any(has_op(part, "Sum") for part in (one.body, *children(one.body)))}
+        return {
+            one.name
+            for one in ours
+            if not any(has_op(part, "Sum") for part in (one.body, *children(one.body)))
+        }
 
     def opened(self, tree: Expr, *variables: str) -> Expr:
         """Without the abbreviations that hide one of the variables, or that have parameters."""
