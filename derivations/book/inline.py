@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derivations import results
 from derivations.book.page import Block, Page, PageError
+from derivations.book.sheet import recording
 from derivations.check.library import Library, explained
 from derivations.check.report import PROVED, faults_of
 from derivations.notation.document import Chain, Scope
@@ -27,7 +28,11 @@ def formula(mark: str, source: str, page: Page) -> Inline:
     def chains(id: str) -> list[Chain]:
         if result and id == result.id:
             return [lemma.chain for lemma in result.lemmas]
-        return results.chains(id) if id else []
+        with recording() as reads:
+            try:
+                return results.chains(id) if id else []
+            finally:
+                sentences.cites |= reads
 
     try:
         inline = read_inline(mark, source, scope, sentences.part)

@@ -34,8 +34,8 @@ def make(job: Job) -> Sheet:
         try:
             if is_notebook(job.path):
                 sheet = notebooks.sheet(job.source, page, job.docs)
-                return replace(sheet, reads=reads | sheet.reads)
-            text = render(job.source, page)
+            else:
+                sheet = Sheet(render(job.source, page), attachments=page.attachments, required=page.required)
         except BadInput as error:
-            return Sheet(error=str(error), reads=reads)
-    return Sheet(text, attachments=page.attachments, required=page.required, reads=reads)
+            sheet = Sheet(error=str(error))
+    return replace(sheet, reads=reads | sheet.reads, cites=page.sentences.cites)

@@ -43,6 +43,7 @@ class Sentences:
     part: int = 0
     proved: dict[Inline, ChainReport] = field(default_factory=dict)
     library: Library | None = None
+    cites: dict[str, str] = field(default_factory=dict)  # as in `Sheet`
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Sheet:
     """A page as Markdown, or the `error` that stopped it. A notebook has its `html`, and headings as `text`.
 
     `reads` has a digest of each result's file, and each file of the book, that the page turned out to read.
+    `cites` has those of the results that only gave lemmas to its sentences, and need not be proved whole.
     """
 
     text: str = ""
@@ -28,16 +29,18 @@ class Sheet:
     required: list[str] = field(default_factory=list)
     error: str = ""
     reads: dict[str, str] = field(default_factory=dict)
+    cites: dict[str, str] = field(default_factory=dict)
 
     def is_current(self) -> bool:
-        return all(file_digest(Path(path)) == then for path, then in self.reads.items())
+        files = (*self.reads.items(), *self.cites.items())
+        return all(file_digest(Path(path)) == then for path, then in files)
 
 
 @contextmanager
-def recording(docs: str) -> Iterator[dict[str, str]]:
-    """Note each result, and each file under `docs`, that this process opens."""
+def recording(*docs: str) -> Iterator[dict[str, str]]:
+    """Note each result, and each file under `docs`, that this process opens. The innermost one notes it."""
     reads: dict[str, str] = {}
-    folders = (f"{_RESULTS}{os.sep}", f"{docs}{os.sep}")
+    folders = tuple(f"{folder}{os.sep}" for folder in (_RESULTS, *docs))
     _recordings().append((folders, reads))
     try:
         yield reads

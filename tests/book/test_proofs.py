@@ -76,6 +76,7 @@ def edition(proving, tmp_path, monkeypatch):
         "index.md": '# Home\n\nIt takes {{ totals["lines"] }} lines.',
         "map.md": "# Map\n\n::: map",
         "aside.md": '# Aside\n\n{{ derivations.get("squ" + "are").evaluate(u=2, v=3)["bound"] }}',
+        "citing.md": "# Citing\n\n!`let t: positive; t^2 + 1 >= 2 * t by penalty.spread(sigma = t, tau = 1)`",
         "toolkit/index.md": "# Tools\n\n::: contents",
         "toolkit/square.md": "::: steps bound",
     }
@@ -92,6 +93,13 @@ def edition(proving, tmp_path, monkeypatch):
 def test_a_page_waits_for_what_it_shows_and_no_more(edition, proving, path, needed):
     assert not edition().sheet(path).error
     assert proving == needed
+
+
+def test_a_sentence_waits_for_no_whole_result_behind_its_lemma_but_follows_an_edit_to_it(edition, proving):
+    sheet = edition().sheet("citing.md")
+    assert not sheet.error and "square" not in proving and sheet.is_current()
+    edit("square", ">= 2 * u * v", ">= 3 * u * v")
+    assert not sheet.is_current()
 
 
 @pytest.mark.parametrize("path", ["toolkit/square.md", "aside.md"])
