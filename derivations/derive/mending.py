@@ -8,14 +8,16 @@ from dataclasses import replace
 from derivations.notation.document import Line
 from derivations.notation.tree import Expr
 
+Holds = Callable[[Expr, Line], bool]  # whether the kernel proves a step from the line above it
+
 
 def proved_path(
-    start: Expr, steps: Sequence[Line], holds: Callable[[Expr, Line], bool]
+    start: Expr, steps: Sequence[Line], holds: Holds, holds_in_time: Holds
 ) -> tuple[list[Line], bool]:
     """Steps that hold, and whether they reach the last.
 
-    A step that does not hold is passed over, and its reason joins the next one's. If the last cannot be reached
-    so, it is tried from each line further up.
+    A step that does not hold at once is passed over, and its reason joins the next one's. If the last is not
+    reached so, it is given more time, from where the steps got to and then from the start.
     """
     kept: list[Line] = []
     passed: list[Line] = []
@@ -25,9 +27,9 @@ def proved_path(
             kept, passed = [*kept, leap], []
         else:
             passed.append(step)
-    for count in reversed(range(len(kept))) if passed else ():
+    for count in dict.fromkeys([len(kept), 0]) if passed else ():
         leap = _merged([*kept[count:], *passed])
-        if holds(kept[count - 1].expression if count else start, leap):
+        if holds_in_time(kept[count - 1].expression if count else start, leap):
             return [*kept[:count], leap], True
     return kept, not passed
 
@@ -35,4 +37,5 @@ def proved_path(
 def _merged(steps: Sequence[Line]) -> Line:
     weakest = next((step for step in steps if step.relation == "propto"), steps[-1])
     why = " ".join(dict.fromkeys(step.why for step in steps))
-    return replace(weakest, expression=steps[-1].expression, why=why)
+    by = tuple(dict.fromkeys(one for step in steps for one in step.by))
+    return replace(weakest, expression=steps[-1].expression, by=by, why=why)

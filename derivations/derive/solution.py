@@ -35,6 +35,7 @@ class Aside:
     start: Expr
     steps: tuple[Line, ...]
     conditions: tuple[Condition, ...] = ()
+    lemma: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,15 @@ class Solution:
     steps: tuple[Line, ...] = ()
     conditions: tuple[Condition, ...] = ()
     obstacle: str = ""
+    lemma: str = ""
+
+
+@dataclass(frozen=True)
+class Known:
+    """The closed form of a density, and the name by which its chain may be cited."""
+
+    expression: Expr
+    lemma: str
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,7 @@ class Notebook:
 
     taken: frozenset[str]
     definitions: tuple[Definition, ...] = ()
-    known: Mapping[Expr, Expr] = field(default_factory=dict)
+    known: Mapping[Expr, Known] = field(default_factory=dict)
     is_patient: bool = True
 
 

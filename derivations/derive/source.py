@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from derivations.check.relevance import mentioned
 from derivations.derive.solution import Aside, Condition, Named, Solution
-from derivations.notation.document import Chain, Line
+from derivations.notation.document import Chain, Citation, Line
 from derivations.notation.parse import Passage, parse_passages
 from derivations.notation.parse.tokens import lines, rows
 from derivations.notation.text import definition_text, step_text, text
@@ -38,11 +38,14 @@ class Printed:
     """`origins` has the number in the source of each row that is the user's.
 
     For each chain, `owners` has the place of the stated chain that it serves, and the side chain if it is one.
+    Only the definitions and the lemmas' names that are `used` are printed.
     """
 
+    used: set[str]
     rows: list[str] = field(default_factory=list)
     origins: dict[int, int] = field(default_factory=dict)
     owners: list[tuple[int, Aside | None]] = field(default_factory=list)
+    _lemmas: dict[str, str] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -55,6 +58,27 @@ class Printed:
     def gap(self) -> None:
         self.rows += [""] if self.rows and self.rows[-1].strip() else []
 
+    def heading(self, lemma: str, conditions: Sequence[Condition], users: str = "") -> None:
+        """A chain that the user has named keeps that name."""
+        if lemma in self.used:
+            self._lemmas |= dict.fromkeys([lemma, users or lemma], users or lemma)
+            self.rows += [] if users else [f"lemma {lemma}"]
+        self.rows += [f"suppose {text(one.condition)}  # {one.why}" for one in conditions]
+
+    def steps(self, steps: Sequence[Line]) -> None:
+        for step in steps:
+            cited = (Citation(self._lemmas[one.name]) for one in step.by if one.name in self._lemmas)
+            self.rows.append(step_text(replace(step, by=tuple(dict.fromkeys(cited)))))
+
+    def remark(self, remark: str) -> None:
+        """A sentence, and perhaps under it a formula, which stays on one line."""
+        sentence, _, formula = remark.partition("\n")
+        wrapped = textwrap.wrap(
+            sentence + "." * (not formula), WIDTH, break_long_words=False, break_on_hyphens=False
+        )
+        self.gap()
+        self.rows += [f"# {row}" for row in (*wrapped, *[f"  {formula}"] * bool(formula))]
+
 
 class Source:
     """Raises NotationError if the text cannot be read."""
@@ -62,42 +86,26 @@ class Source:
     def __init__(self, written: str) -> None:
         self.rows = lines(written)
         self.stated = [Stated(one, one.chain) for one in parse_passages(written, questions=True) if one.chain]
-        self.names = frozenset(
-            token.text for row in rows(written) for token in row.tokens if token.kind == "name"
-        )
+        words = (token.text for row in rows(written) for token in row.tokens if token.kind == "name")
+        self.names = frozenset({*words, *(one.chain.name for one in self.stated)})
 
     def printed(self, solutions: Mapping[int, Solution], withdrawn: Mapping[int, str]) -> Printed:
         """Both go by a chain's place. One that is `withdrawn`, for the reason given, becomes a comment."""
-        printed, done = Printed(), 0
-        used = _used([one for place, one in solutions.items() if place not in withdrawn])
+        shown = [one for place, one in solutions.items() if place not in withdrawn]
+        printed, done = Printed(_used(shown)), 0
         for place, stated in enumerate(self.stated):
             span, solution = stated.passage.rows, solutions.get(place, Solution())
             self._copy(printed, range(done + 1, span.start))
-            done = span.stop - 1
-            is_shown = place not in withdrawn and bool(stated.own or solution.steps)
-            parts = [
-                one
-                for one in solution.parts
-                if isinstance(one, Named)
-                and one.definition.name in used
-                or isinstance(one, Aside)
-                and place not in withdrawn
-            ]
-            self._working(printed, place, parts)
-            if is_shown:
-                printed.rows += _supposing(solution.conditions)
-                printed.owners.append((place, None))
+            self._working(printed, place, solution, is_withdrawn=place in withdrawn)
+            if place not in withdrawn and (stated.own or solution.steps):
                 self._chain(printed, stated, solution)
+                printed.owners.append((place, None))
             else:
                 printed.rows += [f"# {self.rows[number - 1]}".rstrip() for number in span]
-            if (
-                remark := withdrawn.get(place)
-                or solution.obstacle
-                and f"No closed form was found: {solution.obstacle}"
-            ):
-                printed.gap()
-                printed.rows += _remark(remark)
-                printed.rows += [""] if done < len(self.rows) and self.rows[done].strip() else []
+            done = span.stop - 1
+            if place in withdrawn or solution.obstacle:
+                printed.remark(withdrawn.get(place) or f"No closed form was found: {solution.obstacle}")
+                printed.rows += [""] if "".join(self.rows[done : done + 1]).strip() else []
         self._copy(printed, range(done + 1, len(self.rows) + 1))
         return printed
 
@@ -105,32 +113,39 @@ class Source:
         for number in numbers:
             printed.copy(self.rows[number - 1], number)
 
-    def _working(self, printed: Printed, place: int, parts: Sequence[Named | Aside]) -> None:
+    def _working(self, printed: Printed, place: int, solution: Solution, is_withdrawn: bool) -> None:
+        """A later answer may need a name of one that is withdrawn."""
         suppositions = [f"suppose {text(one)}" for one in self.stated[place].chain.suppositions]
-        for above, part in zip([None, *parts], parts, strict=False):
-            if not (isinstance(above, Named) and isinstance(part, Named)):
-                printed.gap()
-            if isinstance(part, Named):
+        above: Named | Aside | None = None
+        for part in solution.parts:
+            if isinstance(part, Named) and part.definition.name in printed.used:
+                if not isinstance(above, Named):
+                    printed.gap()
                 printed.rows.append(f"define {definition_text(part.definition)}  # {part.meaning}")
-            else:
-                printed.rows += [*suppositions, *_supposing(part.conditions), text(part.start)]
-                printed.rows += map(step_text, part.steps)
+                above = part
+            elif isinstance(part, Aside) and not is_withdrawn:
+                printed.gap()
+                printed.heading(part.lemma, part.conditions)
+                printed.rows += [*suppositions, text(part.start)]
+                printed.steps(part.steps)
                 printed.owners.append((place, part))
-        if parts:
+                above = part
+        if above:
             printed.gap()
 
     def _chain(self, printed: Printed, stated: Stated, solution: Solution) -> None:
         span, question = stated.passage.rows, stated.passage.question
+        lemma = "" if stated.own or solution.obstacle else solution.lemma
+        printed.heading(lemma, solution.conditions, stated.chain.name)
         self._copy(printed, range(span.start, question.line if question else span.stop))
         if question:
-            row = self.rows[question.line - 1]
-            comments = [
-                "".join(self.rows[number - 1].partition("#")[1:])
-                for number in range(question.line, span.stop)
-            ]
-            if head := "  ".join(filter(None, [row[: question.column - 1].rstrip(), *comments])):
+            comments = (
+                "".join(row.partition("#")[1:]) for row in self.rows[question.line - 1 : span.stop - 1]
+            )
+            before = self.rows[question.line - 1][: question.column - 1].rstrip()
+            if head := "  ".join(filter(None, [before, *comments])):
                 printed.copy(head, question.line)
-            printed.rows += map(step_text, solution.steps)
+            printed.steps(solution.steps)
 
 
 def asks(written: str) -> bool:
@@ -138,21 +153,8 @@ def asks(written: str) -> bool:
     return "?" in written and any(token.kind == "?" for row in rows(written) for token in row.tokens)
 
 
-def _remark(remark: str) -> list[str]:
-    """A sentence, and perhaps under it a formula, which stays on one line."""
-    sentence, _, formula = remark.partition("\n")
-    wrapped = textwrap.wrap(
-        sentence if formula else f"{sentence}.", WIDTH, break_long_words=False, break_on_hyphens=False
-    )
-    return [f"# {row}" for row in (*wrapped, *[f"  {formula}"] * bool(formula))]
-
-
-def _supposing(conditions: Sequence[Condition]) -> Iterator[str]:
-    return (f"suppose {text(one.condition)}  # {one.why}" for one in conditions)
-
-
 def _used(solutions: Sequence[Solution]) -> set[str]:
-    """The names that a step or a condition has, directly or through a definition."""
+    """The names that a step or a condition has, directly or through a definition; and the lemmas that are cited."""
     parts = [part for one in solutions for part in one.parts]
     chains = [*solutions, *(part for part in parts if isinstance(part, Aside))]
     trees = [step.expression for one in chains for step in one.steps]
@@ -161,4 +163,4 @@ def _used(solutions: Sequence[Solution]) -> set[str]:
     for part in reversed(parts):
         if isinstance(part, Named) and part.definition.name in used:
             used |= part.definition.body.free
-    return used
+    return used | {one.name for chain in chains for step in chain.steps for one in step.by}

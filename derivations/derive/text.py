@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from derivations.check.argument import LINE_SECONDS, Argument, Bench
+from derivations.check.argument import LINE_SECONDS, Argument, Bench, Once
 from derivations.check.checker import Checker
 from derivations.check.library import Library
+from derivations.check.outcome import UNMET
 from derivations.check.report import PROVED, ChainReport, Report
 from derivations.check.runner import Stopped
 from derivations.check.text import Checked, Read, read_text, unreadable
@@ -24,6 +26,7 @@ from derivations.notation.shapes import shape_of
 from derivations.notation.text import text
 from derivations.notation.tree import Expr
 
+HASTE = 4  # at first, a found step has this fraction of the time for a line
 # A new name must not hide a built-in from the lines below it.
 _BUILT_IN = frozenset(
     {*SPELLINGS, *FAMILIES, *(one for family in FAMILIES.values() for one in family.spellings), *"EeHPpT"}
@@ -89,50 +92,47 @@ class _Draft:
         self.solutions: dict[int, Solution] = {}
         self.withdrawn: dict[int, str] = {}
         self.reports: dict[int, ChainReport] = {}  # on the user's own steps
+        taken = source.names | _BUILT_IN
         for _, part in groupby(enumerate(source.stated), lambda pair: pair[1].chain.part):
-            notebook = Notebook(source.names | _BUILT_IN)
+            notebook = Notebook(taken)
             for place, stated in (pair for pair in part if pair[1].asks):
                 self.solutions[place], notebook = _solution(stated, notebook, bench)
+            taken |= {one.lemma for one in notebook.known.values()}
 
     def finished(self) -> Derived:
-        printed, read = self._read()
-        if self._mended(printed, read):
-            printed, read = self._read()
+        # A step that needs all of its time here might not be proved on a slower machine.
+        printed, read = self._read(self.bench.seconds / HASTE)
+        if self._mended(printed, read) or any(one.own for one in self.source.stated):
+            printed, read = self._read(self.bench.seconds)
         while self._struck(printed, checked := read.check()):
-            printed, read = self._read()
+            printed, read = self._read(self.bench.seconds)
         report = Report(self.name, tuple(self.reports[place] for place in sorted(self.reports)))
-        scopes = {
-            place: chain.scope
-            for (place, aside), chain in zip(printed.owners, checked.chains, strict=True)
-            if not aside
-        }
+        chains = zip(printed.owners, checked.chains, strict=True)
+        scopes = {place: chain.scope for (place, aside), chain in chains if not aside}
         answers = [self._answer(place, scopes.get(place)) for place in self.solutions]
         return Derived(report, printed.text, tuple(answers), checked)
 
-    def _read(self) -> tuple[Printed, Read]:
+    def _read(self, seconds: float) -> tuple[Printed, Read]:
         printed = self.source.printed(self.solutions, self.withdrawn)
         if not printed.owners:
             return printed, Read(Report(self.name))
-        read = read_text(printed.text, self.name, self.library, self.bench.seconds)
+        read = read_text(printed.text, self.name, self.library, seconds)
         if not read.report.error:
             return printed, read
         # Something that was found cannot be typed, or a chain cites one that is now a comment.
-        row = read.report.place[0]
-        number = next(
-            (printed.origins[one] for one in sorted(printed.origins) if one >= row), len(self.source.rows)
-        )
-        shown = [place for place, _ in printed.owners]
+        below = (printed.origins[row] for row in sorted(printed.origins) if row >= read.report.place[0])
+        number, shown = next(below, len(self.source.rows)), [place for place, _ in printed.owners]
         place = next((one for one in shown if number < self.source.stated[one].passage.rows.stop), shown[-1])
-        if self.solutions.get(place, Solution()).steps or self.solutions.get(place, Solution()).parts:
+        if (solution := self.solutions.get(place)) and (solution.steps or solution.parts):
             self.solutions[place] = Solution(
                 obstacle=f"what was found cannot be read back: {read.report.error}"
             )
         else:
-            self.withdrawn[place] = f"This chain is left out: {read.report.error}"
-        return self._read()
+            self.withdrawn[place] = f"The chain above is left out: {read.report.error}"
+        return self._read(seconds)
 
     def _mended(self, printed: Printed, read: Read) -> bool:
-        """Whether any chain had to lose a step. The kernel alone is asked, which is quick to say no."""
+        """Whether any chain had a step that the kernel did not prove in haste. The refuter is not yet asked."""
         arguments = [argument for checker in read.checkers for argument in checker.arguments]
 
         def path(position: int) -> tuple[list[Line], bool] | None:
@@ -141,9 +141,9 @@ class _Draft:
             found = list(zip(argument.claims, argument.chain.lines, strict=True))[own:]
             if all(self.bench.runner.each(lambda pair: argument.attempt(*pair).theorem, found)):
                 return None
-            chain = argument.written
+            chain, patient = argument.written, replace(argument, bench=self.bench, _attempts=Once())
             start = chain.lines[own - 1].expression if own else chain.start
-            return proved_path(start, chain.lines[own:], lambda above, line: _holds(argument, above, line))
+            return proved_path(start, chain.lines[own:], partial(_holds, argument), partial(_holds, patient))
 
         paths = list(self.bench.runner.each(path, range(len(arguments))))
         for (place, aside), argument, found in zip(printed.owners, arguments, paths, strict=True):
@@ -156,7 +156,7 @@ class _Draft:
     ) -> None:
         solution = self.solutions[place]
         if aside:
-            left = [replace(aside, steps=tuple(steps))] if steps else []
+            left = [replace(aside, steps=tuple(steps), lemma=aside.lemma * is_whole)] if steps else []
             parts = tuple(kept for part in solution.parts for kept in (left if part is aside else [part]))
             self.solutions[place] = replace(solution, parts=parts)
             return
@@ -166,38 +166,36 @@ class _Draft:
         self.solutions[place] = replace(solution, steps=tuple(steps), obstacle=obstacle)
 
     def _struck(self, printed: Printed, checked: Checked) -> bool:
-        """Whether any chain had to go, as it has a line that is not proved."""
-        for (place, aside), chain, report in zip(
-            printed.owners, checked.chains, checked.report.chains, strict=True
-        ):
-            stated = self.source.stated[place]
-            own = (
-                []
-                if aside
-                else [
-                    replace(line, line=printed.origins[line.line]) for line in report.lines[: len(stated.own)]
-                ]
-            )
+        """Whether anything had to go, as it is not proved."""
+        chains = zip(printed.owners, checked.chains, checked.report.chains, strict=True)
+        for (place, aside), chain, report in chains:
+            written = report.lines[: 0 if aside else len(self.source.stated[place].own)]
+            own = tuple(replace(line, line=printed.origins[line.line]) for line in written)
             if own:
-                self.reports[place] = replace(report, lines=tuple(own))
-            if fault := next((line for line in own if line.verdict != PROVED), None):
+                self.reports[place] = replace(report, lines=own)
+            faults = [k for k, line in enumerate(report.lines) if line.verdict != PROVED]
+            if faults and faults[0] < len(own):
+                fault = own[faults[0]]
                 self.withdrawn[place] = (
                     f"The chain above is left out: its step on line {fault.line} is {fault.verdict}"
                 )
-            elif report.verdict != PROVED and place not in self.withdrawn:
-                good = next(k for k, line in enumerate(report.lines) if line.verdict != PROVED)
-                if report.lines[good].samples == 0 and self.solutions[place].conditions and not aside:
-                    self.solutions[place] = _unconditional(self.solutions[place])
-                else:
-                    self._shorten(place, aside, list(chain.lines[len(own) : good]), False, chain.scope)
+            elif (
+                faults
+                and not aside
+                and report.lines[faults[0]].reason.startswith((UNMET, "nothing can meet"))
+            ):
+                self.solutions[place] = _without_values(self.solutions[place])
+            elif faults:
+                self._shorten(place, aside, list(chain.lines[len(own) : faults[0]]), False, chain.scope)
         return checked.report.verdict != PROVED
 
     def _answer(self, place: int, scope: Scope | None) -> Answer:
-        stated: Stated = self.source.stated[place]
-        solution, line = self.solutions[place], stated.chain.lines[-1].number
+        stated, solution = self.source.stated[place], self.solutions[place]
+        line = stated.chain.lines[-1].number
         if place in self.withdrawn or solution.obstacle or not scope:
-            reason = "a step above it is not proved" if place in self.withdrawn else solution.obstacle
-            return Answer(line, reason=reason)
+            return Answer(
+                line, reason="a step above it is not proved" if place in self.withdrawn else solution.obstacle
+            )
         own = stated.chain.scope.abbreviations
         ours = replace(scope, definitions=tuple(one for one in scope.definitions if one.name not in own))
         needs = tuple(ours.expand(one.condition) for one in solution.conditions)
@@ -209,8 +207,7 @@ def _holds(argument: Argument, above: Expr, line: Line) -> bool:
     return argument.attempt(claim, line).theorem is not None
 
 
-def _unconditional(solution: Solution) -> Solution:
-    """No values were found that meet its conditions."""
+def _without_values(solution: Solution) -> Solution:
     needs = " and ".join(shortened(text(one.condition)) for one in solution.conditions)
     parts = tuple(one for one in solution.parts if isinstance(one, Named) or not one.conditions)
-    return Solution(parts, obstacle=f"it would need {needs}, and no values were found that meet that")
+    return Solution(parts, obstacle=f"it would need {needs}, and {UNMET}" if needs else UNMET)

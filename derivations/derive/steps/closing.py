@@ -53,10 +53,13 @@ def solve(question: Expr, scope: Scope, notebook: Notebook) -> tuple[Solution, N
     steps = moving(question, steps) or (
         [] if obstacle else [equal(question, "This is a closed form already.")]
     )
-    known = {**work.known, question: steps[-1].expression} if not obstacle else work.known
+    is_new = has_op(question, "p") and not obstacle and question not in work.known
+    lemma = work.learn(question, steps[-1].expression) if is_new else ""
     definitions = work.scope.definitions[len(scope.definitions) :]
-    notebook = replace(notebook, definitions=definitions, known=notebook.known if work.conditions else known)
-    return Solution(work.parts, tuple(steps), work.conditions, obstacle), notebook
+    notebook = replace(
+        notebook, definitions=definitions, known=notebook.known if work.conditions else work.known
+    )
+    return Solution(work.parts, tuple(steps), work.conditions, obstacle, lemma), notebook
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,9 @@ def _may_have_a_formula(tree: Expr) -> bool:
 def _move(work: Working, node: Expr, is_whole: bool) -> list[Line]:
     match node:
         case Apply("p") if not is_whole:
-            return [equal(found(work, node.args[:-1], bar_of(node)), in_place_of(work, node))]
+            return [
+                equal(found(work, node.args[:-1], bar_of(node)), in_place_of(work, node), work.citing(node))
+            ]
         case Apply("p"):
             return density_steps(work, node)
         case Apply("E"):

@@ -36,7 +36,7 @@ from derivations.notation.tree import Apply, Bind, Expr, Name, Random, children,
 def density_steps(work: Working, node: Apply) -> list[Line]:
     model, targets, given = Model(work), node.args[:-1], bar_of(node)
     if node in work.known:
-        return [equal(work.known[node], "This was found above.")]
+        return [equal(work.known[node].expression, "This was found above.", work.citing(node))]
     if stated := _stated(model, targets, given):
         return [equal(stated, in_place_of(work, node))]
     names = set(map(name_of, targets))
@@ -82,9 +82,8 @@ def found(work: Working, targets: Items, given: Items) -> Expr:
         except NotFound as failure:
             work.aside(node, failure.steps)
             raise NotFound(f"for {text(node)}, {failure}") from None
-        work.aside(node, steps)
-        work.known = {**work.known, node: steps[-1].expression}
-    return work.known[node]
+        work.aside(node, steps, work.learn(node, steps[-1].expression))
+    return work.known[node].expression
 
 
 def bayes_steps(work: Working, target: Expr, given: Items) -> list[Line]:
@@ -113,7 +112,7 @@ def bayes_steps(work: Working, target: Expr, given: Items) -> list[Line]:
         densities = [found(work, *part) for part in parts]
     except NotFound as failure:
         raise NotFound(str(failure), steps) from None
-    return [*steps, equal(times(*densities), _putting_in(model, parts))]
+    return [*steps, _putting_in(model, parts, times(*densities))]
 
 
 def _stated(model: Model, targets: Items, given: Items) -> Expr | None:
@@ -182,7 +181,7 @@ def _averaged(work: Working, targets: Items, given: Items, hidden: str) -> list[
     try:
         outer = found(work, *parts[1])
         inner = found(work, *parts[0])
-        steps.append(equal(replace(over, body=times(inner, outer)), _putting_in(model, parts)))
+        steps.append(_putting_in(model, parts, replace(over, body=times(inner, outer))))
         steps += _mixture_steps(work, model, inner, outer, hidden, wholes(given))
     except NotFound as failure:
         raise NotFound(str(failure), [*steps, *failure.steps]) from None
@@ -262,7 +261,7 @@ def _by_chain_rule(work: Working, model: Model, targets: Items, given: Items) ->
     ]
     steps = [equal(times(*(p(*part) for part in parts)), "The product rule: take one name at a time.")]
     try:
-        return [*steps, equal(times(*(found(work, *part) for part in parts)), _putting_in(model, parts))]
+        return [*steps, _putting_in(model, parts, times(*(found(work, *part) for part in parts)))]
     except NotFound as failure:
         raise NotFound(str(failure), steps) from None
 
@@ -296,15 +295,17 @@ def _in_order(model: Model, items: list[Expr]) -> Items:
     return tuple(sorted(items, key=lambda one: model.order.index(name_of(one))))
 
 
-def _putting_in(model: Model, parts: list[tuple[Items, Items]]) -> str:
+def _putting_in(model: Model, parts: list[tuple[Items, Items]], expression: Expr) -> Line:
     stated = {part: _stated(model, *part) for part in parts}
     above = [p(*part) for part, law in stated.items() if not law]
     sources = [
         *["the model's laws"] * any(stated.values()),
-        *[f"{listed(above)} from above" for _ in above[:1]],
+        *(f"{listed(above)} from above" for _ in above[:1]),
     ]
     plates = [part for part, law in stated.items() if isinstance(law, Bind) and part[1]]
-    if len(plates) != 1:
-        return f"Put in {', and '.join(sources)}."
-    [(targets, given)] = plates
-    return f"Put in {', and '.join(sources)}: given {listed(given)}, the entries of {name_of(targets[0])} are independent."
+    remarks = [
+        f": given {listed(given)}, the entries of {name_of(targets[0])} are independent"
+        for targets, given in plates
+    ]
+    why = f"Put in {', and '.join(sources)}{remarks[0] if len(remarks) == 1 and not above else ''}."
+    return equal(expression, why, model.work.citing(*above))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derivations.derive.printing import product_tree
-from derivations.notation.document import Line
+from derivations.notation.document import Citation, Line
 from derivations.notation.text import text
 from derivations.notation.tree import (
     ONE,
@@ -31,8 +31,8 @@ def op(name: str, *arguments: Expr) -> Apply:
     return Apply(name, arguments)
 
 
-def equal(expression: Expr, why: str) -> Line:
-    return Line(0, "=", expression, why=why)
+def equal(expression: Expr, why: str, by: tuple[Citation, ...] = ()) -> Line:
+    return Line(0, "=", expression, by=by, why=why)
 
 
 def routine(expression: Expr, why: str) -> Line:
@@ -57,7 +57,7 @@ def moving(start: Expr, steps: Iterable[Line]) -> list[Line]:
         if text(step.expression) == text(kept[-1].expression if kept else start):
             continue
         if kept and step.relation == "=" and (step.routine or step.why == kept[-1].why):
-            step = replace(kept.pop(), expression=step.expression)
+            step = replace(kept[-1], expression=step.expression, by=(*kept.pop().by, *step.by))
         kept.append(step)
     return kept
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,10 +14,19 @@ from derivations.check.tasks import attempt
 from derivations.derive.algebra import Algebra
 from derivations.derive.errors import NotFound
 from derivations.derive.find import constants
-from derivations.derive.solution import Aside, Condition, Named, Notebook
+from derivations.derive.solution import Aside, Condition, Known, Named, Notebook
 from derivations.derive.steps.trees import moving, op
 from derivations.derive.tidy import Tidier
-from derivations.notation.document import Claim, Declaration, Definition, Kind, Line, Scope, written_out
+from derivations.notation.document import (
+    Citation,
+    Claim,
+    Declaration,
+    Definition,
+    Kind,
+    Line,
+    Scope,
+    written_out,
+)
 from derivations.notation.text import text
 from derivations.notation.tree import ZERO, Apply, Bind, Expr, Name, children, has_op, operations, rational
 
@@ -129,10 +139,24 @@ class Working:
         self.parts += (Named(definition, meaning),)
         return Name(definition.name)
 
-    def aside(self, start: Expr, steps: Iterable[Line]) -> None:
+    def aside(self, start: Expr, steps: Iterable[Line], lemma: str = "") -> None:
         lines = moving(start, steps)
         if lines and not any(map(self.is_local, [start, *(line.expression for line in lines)])):
-            self.parts += (Aside(start, tuple(lines), self.conditions),)
+            self.parts += (Aside(start, tuple(lines), self.conditions, lemma),)
+
+    def learn(self, density: Expr, closed: Expr) -> str:
+        """Remember a closed form, and give a name for its chain: mu-given-x for p(mu | x)."""
+        words = "-".join(re.findall(r"\w+", text(density).removeprefix("p").replace("|", "given")))
+        stem = words if "given" in words else f"density-of-{words}"
+        names = chain([stem], (f"{stem}-{k}" for k in count(2)))
+        lemma = next(
+            one for one in names if one not in {*self._taken, *(one.lemma for one in self.known.values())}
+        )
+        self.known = {**self.known, density: Known(closed, lemma)}
+        return lemma
+
+    def citing(self, *densities: Expr) -> tuple[Citation, ...]:
+        return tuple(Citation(self.known[one].lemma) for one in densities if one in self.known)
 
     def holds(self, condition: Apply) -> bool:
         """Whether the kernel proves a comparison, or that a matrix is invertible."""
