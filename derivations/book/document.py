@@ -14,6 +14,8 @@ from derivations.book.steps import granted_html, steps_html
 from derivations.check.library import Library
 from derivations.check.report import PROVED, Report
 from derivations.check.text import check_text
+from derivations.derive.source import asks
+from derivations.derive.text import derive_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declarations_latex, definition_latex, latex
 from derivations.notation.mathml import typeset
@@ -27,9 +29,14 @@ def checked(block: Block, page: Page) -> str:
 
 def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     """Raises PageError with the checker's message unless every line is proved. The text starts on `line`."""
-    verdicts = check_text(text, name, line, library=Library(results.chains))
-    if verdicts.report.verdict != PROVED:
-        raise PageError(str(verdicts.report))
+    library = Library(results.chains)
+    if asks(text):
+        derived = derive_text(text, name, line, library=library)
+        text, verdicts, report = derived.text, derived.checked, derived.report
+    else:
+        report = (verdicts := check_text(text, name, line, library=library)).report
+    if report.verdict != PROVED:
+        raise PageError(str(report))
     remarks = {number + line - 1: remark for number, remark in comments(text).items()}
     return _document_html(verdicts.chains, verdicts.report, remarks, anchor)
 

@@ -8,35 +8,48 @@ from collections.abc import Iterator
 from derivations.check.report import PROVED, ChainReport
 from derivations.check.text import Checked
 from derivations.notation.chance import INDEPENDENCES
-from derivations.notation.document import Chain
-from derivations.notation.latex import chain_latex, constant_remarks, declarations_latex, latex
+from derivations.notation.document import Chain, Definition
+from derivations.notation.latex import (
+    chain_latex,
+    constant_remarks,
+    declarations_latex,
+    definition_latex,
+    latex,
+)
 from derivations.notation.latex.sentences import Style, styled, taken_for_granted
 from derivations.notation.tree import Apply
 
 _SPECIAL = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "|": "$|$", "<": "$<$", ">": "$>$"}
 
 
-def latex_blocks(checked: Checked) -> Iterator[str]:
-    """Of the chains that are proved."""
+def latex_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
+    """Of the chains that are proved. If they were `worked` out for the user, with definitions and reasons."""
     stated: list[str] = []
+    defined: set[Definition] = set()
     for chain, report in zip(checked.chains, checked.report.chains, strict=True):
         if report.verdict == PROVED:
             model, stated = _model(chain, stated)
             remarks = _remarks(chain, report, _escaped, lambda code: rf"\texttt{{{_escaped(code)}}}")
+            if worked:
+                model += _names(chain, defined)
+                items = [rf"  \item {_escaped(line.why)}" for line in chain.lines]
+                remarks = [r"\begin{enumerate}", *items, r"\end{enumerate}", *remarks]
             yield "\n".join([*model, chain_latex(chain), *remarks])
 
 
-def markdown_blocks(checked: Checked) -> Iterator[str]:
+def markdown_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
     stated: list[str] = []
+    defined: set[Definition] = set()
     for chain, report in zip(checked.chains, checked.report.chains, strict=True):
         model, stated = _model(chain, stated)
+        model += _names(chain, defined) if worked else []
         yield from (f"$$\n{block.replace('{gather*}', '{gathered}')}\n$$" for block in model)
         if report.verdict != PROVED:
             yield f"**The chain at line {chain.number} is {report.verdict}:**"
         yield f"$$\n{chain_latex(chain).replace('{align*}', '{aligned}')}\n$$"
-        yield from _remarks(
-            chain, report, lambda words: re.sub(r"([*_$<\[\\])", r"\\\1", words), "`{}`".format
-        )
+        if worked:
+            yield "\n".join(f"{k}. {_as_text(line.why)}" for k, line in enumerate(chain.lines, 1))
+        yield from _remarks(chain, report, _as_text, "`{}`".format)
 
 
 def _model(chain: Chain, stated: list[str]) -> tuple[list[str], list[str]]:
@@ -45,8 +58,24 @@ def _model(chain: Chain, stated: list[str]) -> tuple[list[str], list[str]]:
     laws = declarations_latex([one for one in scope.declarations if one.law], scope)
     independences = [one for one in scope.givens if isinstance(one, Apply) and one.op in INDEPENDENCES]
     model = [*laws, *(latex(one, scope) for one in independences)]
-    rows = " \\\\\n".join(f"  {row}" for row in model)
-    return [f"\\begin{{gather*}}\n{rows}\n\\end{{gather*}}"] if model and model != stated else [], model
+    return _gathered(model if model != stated else []), model
+
+
+def _names(chain: Chain, defined: set[Definition]) -> list[str]:
+    """A block of the chain's suppositions, and of the definitions that are not yet `defined`, as they then are."""
+    scope = chain.scope
+    rows = [definition_latex(one, scope) for one in scope.definitions if one not in defined]
+    defined.update(scope.definitions)
+    return _gathered([*rows, *(rf"\text{{Suppose }} {latex(one, scope)}" for one in chain.suppositions)])
+
+
+def _gathered(rows: list[str]) -> list[str]:
+    body = " \\\\\n".join(f"  {row}" for row in rows)
+    return [f"\\begin{{gather*}}\n{body}\n\\end{{gather*}}"] if rows else []
+
+
+def _as_text(words: str) -> str:
+    return re.sub(r"([*_$<\[\\])", r"\\\1", words)
 
 
 def _remarks(chain: Chain, report: ChainReport, words: Style, code: Style) -> list[str]:

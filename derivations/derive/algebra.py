@@ -128,7 +128,7 @@ class Algebra:
             case Apply("det", (inner,)):
                 return self._determinant(self.read(inner))
             case Apply("trace", (inner,)):
-                return self._trace(self.read(inner))
+                return self.trace(self.read(inner))
             case Apply("zeros" | "zero_matrix"):
                 return sympy.Integer(0)
             case Apply("log", (inner,)):
@@ -301,13 +301,15 @@ class Algebra:
         first, *others = parts
         return first if set(others) <= {first} else reduce(sympy.gcd, others, first)
 
-    def _trace(self, value: Matrix | Scalar) -> Scalar:
+    def trace(self, value: Matrix | Scalar) -> Scalar:
         def of(word: Word) -> Scalar:
             if word[-1].form == "column":
                 return self._word(word[-1:] + word[:-1])
             if word[0].form == "identity":
                 return self.read(self.shape(word[0].tree).rows)
-            return self.atom(Apply("trace", (_word_tree(word),)))
+            turns = [one[k:] + one[:k] for one in (word, transposed(word)) for k in range(len(word))]
+            trees = [Apply("trace", (_word_tree(turn),)) for turn in turns]
+            return self.atom(next((tree for tree in trees if tree in self._symbols), trees[0]))
 
         return total(c * of(word) for word, c in value.items()) if isinstance(value, dict) else value
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from derivations.check.relevance import mentioned
 from derivations.derive.solution import Aside, Condition, Named, Solution
 from derivations.notation.document import Chain, Citation, Line
+from derivations.notation.errors import NotationError
 from derivations.notation.parse import Passage, parse_passages
 from derivations.notation.parse.tokens import lines, rows
 from derivations.notation.text import definition_text, step_text, text
@@ -71,13 +74,12 @@ class Printed:
             self.rows.append(step_text(replace(step, by=tuple(dict.fromkeys(cited)))))
 
     def remark(self, remark: str) -> None:
-        """A sentence, and perhaps under it a formula, which stays on one line."""
-        sentence, _, formula = remark.partition("\n")
-        wrapped = textwrap.wrap(
-            sentence + "." * (not formula), WIDTH, break_long_words=False, break_on_hyphens=False
-        )
+        """Its rows are sentences, but for one under a colon: that is a formula, and stays whole."""
         self.gap()
-        self.rows += [f"# {row}" for row in (*wrapped, *[f"  {formula}"] * bool(formula))]
+        for above, row in pairwise(["", *remark.split("\n")]):
+            sentence = row if row.endswith(":") else f"{row}."
+            wrapped = textwrap.wrap(sentence, WIDTH, break_long_words=False, break_on_hyphens=False)
+            self.rows += [f"#   {row}"] if above.endswith(":") else [f"# {part}" for part in wrapped]
 
 
 class Source:
@@ -149,8 +151,10 @@ class Source:
 
 
 def asks(written: str) -> bool:
-    """Whether a text has a `= ?`. Raises NotationError."""
-    return "?" in written and any(token.kind == "?" for row in rows(written) for token in row.tokens)
+    """Whether a text has a `= ?`. One that cannot be read has none."""
+    with suppress(NotationError):
+        return "?" in written and any(token.kind == "?" for row in rows(written) for token in row.tokens)
+    return False
 
 
 def _used(solutions: Sequence[Solution]) -> set[str]:

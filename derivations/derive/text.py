@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 
-from derivations.check.argument import LINE_SECONDS, Argument, Bench, Once
+from derivations.check.argument import LINE_SECONDS, Bench
 from derivations.check.checker import Checker
 from derivations.check.library import Library
 from derivations.check.outcome import UNMET
@@ -14,16 +13,15 @@ from derivations.check.report import PROVED, ChainReport, Report
 from derivations.check.runner import Stopped
 from derivations.check.text import Checked, Read, read_text, unreadable
 from derivations.derive.answer import Answer, Derived
-from derivations.derive.mending import proved_path
-from derivations.derive.solution import Aside, Named, Notebook, Solution, is_closed
+from derivations.derive.mending import Path, proved_path, shortened_to, without_values
+from derivations.derive.solution import Notebook, Solution
 from derivations.derive.source import Printed, Source, Stated
 from derivations.errors import BrokenResult
-from derivations.notation.document import Line, Scope
-from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported, shortened
+from derivations.notation.document import Scope
+from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.families import FAMILIES
 from derivations.notation.operators import SPELLINGS
 from derivations.notation.shapes import shape_of
-from derivations.notation.text import text
 from derivations.notation.tree import Expr
 
 HASTE = 4  # at first, a found step has this fraction of the time for a line
@@ -135,35 +133,23 @@ class _Draft:
         """Whether any chain had a step that the kernel did not prove in haste. The refuter is not yet asked."""
         arguments = [argument for checker in read.checkers for argument in checker.arguments]
 
-        def path(position: int) -> tuple[list[Line], bool] | None:
-            (place, aside), argument = printed.owners[position], arguments[position]
+        def path(position: int) -> Path | None:
+            place, aside = printed.owners[position]
             own = 0 if aside else len(self.source.stated[place].own)
-            found = list(zip(argument.claims, argument.chain.lines, strict=True))[own:]
-            if all(self.bench.runner.each(lambda pair: argument.attempt(*pair).theorem, found)):
-                return None
-            chain, patient = argument.written, replace(argument, bench=self.bench, _attempts=Once())
-            start = chain.lines[own - 1].expression if own else chain.start
-            return proved_path(start, chain.lines[own:], partial(_holds, argument), partial(_holds, patient))
+            return proved_path(
+                arguments[position],
+                own,
+                self.bench,
+                is_open=bool(self.solutions.get(place, Solution()).obstacle),
+            )
 
         paths = list(self.bench.runner.each(path, range(len(arguments))))
         for (place, aside), argument, found in zip(printed.owners, arguments, paths, strict=True):
             if found:
-                self._shorten(place, aside, *found, argument.written.scope)
+                self.solutions[place] = shortened_to(
+                    self.solutions[place], aside, found, argument.written.scope
+                )
         return any(paths)
-
-    def _shorten(
-        self, place: int, aside: Aside | None, steps: list[Line], is_whole: bool, scope: Scope
-    ) -> None:
-        solution = self.solutions[place]
-        if aside:
-            left = [replace(aside, steps=tuple(steps), lemma=aside.lemma * is_whole)] if steps else []
-            parts = tuple(kept for part in solution.parts for kept in (left if part is aside else [part]))
-            self.solutions[place] = replace(solution, parts=parts)
-            return
-        obstacle = solution.obstacle
-        if not (is_whole or obstacle or steps and is_closed(scope.unfold(steps[-1].expression))):
-            obstacle = "the kernel could not prove the steps that would come next"
-        self.solutions[place] = replace(solution, steps=tuple(steps), obstacle=obstacle)
 
     def _struck(self, printed: Printed, checked: Checked) -> bool:
         """Whether anything had to go, as it is not proved."""
@@ -184,9 +170,10 @@ class _Draft:
                 and not aside
                 and report.lines[faults[0]].reason.startswith((UNMET, "nothing can meet"))
             ):
-                self.solutions[place] = _without_values(self.solutions[place])
+                self.solutions[place] = without_values(self.solutions[place])
             elif faults:
-                self._shorten(place, aside, list(chain.lines[len(own) : faults[0]]), False, chain.scope)
+                path = Path(chain.lines[len(own) : faults[0]], is_whole=False)
+                self.solutions[place] = shortened_to(self.solutions[place], aside, path, chain.scope)
         return checked.report.verdict != PROVED
 
     def _answer(self, place: int, scope: Scope | None) -> Answer:
@@ -200,14 +187,3 @@ class _Draft:
         ours = replace(scope, definitions=tuple(one for one in scope.definitions if one.name not in own))
         needs = tuple(ours.expand(one.condition) for one in solution.conditions)
         return Answer(line, ours.expand(solution.steps[-1].expression), scope, needs)
-
-
-def _holds(argument: Argument, above: Expr, line: Line) -> bool:
-    [claim] = replace(argument.chain, start=above, lines=(line,)).claims()
-    return argument.attempt(claim, line).theorem is not None
-
-
-def _without_values(solution: Solution) -> Solution:
-    needs = " and ".join(shortened(text(one.condition)) for one in solution.conditions)
-    parts = tuple(one for one in solution.parts if isinstance(one, Named) or not one.conditions)
-    return Solution(parts, obstacle=f"it would need {needs}, and {UNMET}" if needs else UNMET)

@@ -20,7 +20,7 @@ from derivations.derive.printing import size
 from derivations.derive.steps.laws import ABOVE_ALL, Support, filled
 from derivations.derive.steps.powers import Powers, tidied
 from derivations.derive.steps.summaries import name_sums
-from derivations.derive.steps.trees import TWO, op, signed_sum, times
+from derivations.derive.steps.trees import TWO, folded, op, signed_sum, times
 from derivations.derive.steps.working import Working
 from derivations.derive.tidy import Tidier
 from derivations.notation.document import Kind
@@ -137,7 +137,7 @@ class Collected:
             term = algebra.write(c * feature.scalar)
         if is_halved:
             top, bottom = term.args if isinstance(term, Apply) and term.op == "/" else (term, ONE)
-            term = op("/", top, times(TWO, bottom))
+            term = folded(op("/", top, times(TWO, bottom)))
         term = self._over_entries(feature, "Sum", term)
         return op("neg", term) if is_negative else term
 

@@ -102,7 +102,9 @@ def mean_steps(work: Working, node: Apply) -> list[Line]:
         single = one_entry(work, law, name, body)
         words = average.law_in_words(*((single.written, single.law) if single else (Name(name), law)))
         with suppress(NotFound):
-            what = "its mean" if body in (Name(name), single and single.written) else "its moments"
+            what = (
+                "its mean" if body in (Name(name), single and single.written) else f"the mean of {text(body)}"
+            )
             return [equal(mean_under(work, law, name, body), f"{words}: put in {what}.")]
         if single:
             variable = work.fresh("t", "u", "s")

@@ -236,7 +236,7 @@ def _of_quadratic(work: Working, algebra: Algebra, law: Expr, variable: str, par
     if others or feature.form != "quadratic" or feature.scalar != CONSTANT.scalar:
         raise NotFound(f"the mean of {text(whole)} is no moment that is known by heart")
     at_mean = substitute(whole, {variable: moment(work, law, 1)})
-    return algebra.read(op("+", at_mean, op("trace", op("*", algebra.write(matrix), moment(work, law, 2)))))
+    return algebra.read(at_mean) + algebra.trace(algebra.multiply(matrix, algebra.read(moment(work, law, 2))))
 
 
 def _outer_square(work: Working, law: Expr, variable: str, tree: Expr) -> Expr:

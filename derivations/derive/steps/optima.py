@@ -149,7 +149,11 @@ def _positive_parts(collected: Collected, point: Expr, sign: int) -> Iterator[sy
     x, entries = algebra.atom(Name(collected.variable)), algebra.kinds[collected.variable].entries
     value = algebra.read(point)
     above, below = sympy.fraction(sympy.together(value))
-    if below.could_extract_minus_sign() and above.could_extract_minus_sign():
+    if (
+        above.is_negative
+        or below.is_negative
+        or all(one.could_extract_minus_sign() for one in (above, below))
+    ):
         above, below = -above, -below
     wanted = [one.args[0] for one in value.atoms(sympy.log)]
     if entries in ("positive", "probability", "nonnegative"):
@@ -159,7 +163,7 @@ def _positive_parts(collected: Collected, point: Expr, sign: int) -> Iterator[sy
         curvature = -sign * sympy.diff(function, x, 2)
         wanted += [sympy.numer(sympy.together(curvature))] if not curvature.has(x) else []
     for whole in wanted:
-        for factor in sympy.Mul.make_args(sympy.factor_terms(whole)):
-            base = factor.as_base_exp()[0]
-            if not base.is_number and not base.is_positive:
-                yield base
+        number, rest = sympy.factor_terms(whole).as_coeff_Mul()
+        bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(rest))
+        for k, base in enumerate(one for one in bases if not one.is_positive):
+            yield -base if k == 0 and number < 0 else base

@@ -25,7 +25,7 @@ from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, walk
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations, walk
 
 ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
 _SIZE = Kind(entries="size")
@@ -167,7 +167,21 @@ class _Posterior:
         total = "sum" if self.support.kind.is_whole else "integral"
         why = f"The form above is that of {title(law)}: divide it by its {total}."
         closing = [equal(formula, why), equal(density, "Call it by its name.")]
-        return within(self._whole, closing)
+        return within(self._whole, [*self._in_full(opening[0].expression, joint), *closing])
+
+    def _in_full(self, labelled: Expr, joint: Expr) -> list[Line]:
+        """Under unequal noise the evidence is a Gaussian integral only once the entries are one vector."""
+        if self.work.scope.kinds[self.variable].form != "vector":
+            return []
+        stacked = as_vectors(self.work, self.work.opened(joint, self.variable), self.variable)
+        if len([*operations([stacked], "diag")]) == len([*operations([joint], "diag")]):
+            return []
+        over = partial(Bind, "IntegralOver", self.name, args=(Random(self.name),))
+        first, second = (op("/", one, over(one)) for one in (labelled, stacked))
+        return [
+            equal(first, "Bayes' rule, with its denominator."),
+            equal(second, "Put in the normal vectors."),
+        ]
 
     def _weighed(self, opening: list[Line], joint: Expr) -> list[Line]:
         """Of few values, each has its share of the total weight."""

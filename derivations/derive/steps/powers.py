@@ -176,7 +176,8 @@ def tidied(work: Working, tree: Expr) -> Expr:
         short = algebra.write(tidier.matrix(value))
         return min(tree, short, _under_one_sum(work, short), key=size)
     if value == 0 or value.is_Add or value.is_Number:
-        return min(work.plain(tree) if value == 0 else algebra.write(tidier.scalar(value)), tree, key=size)
+        short = work.plain(tree) if value == 0 else algebra.write(tidier.scalar(value))
+        return min(short, tree, _under_one_sum(work, short), key=size)
     powers = _with_fewer_gammas(Powers.of(algebra, tree))
     if powers.exponents:
         exponent = tidier.scalar(sympy.Add(*map(algebra.read, powers.exponents)))
@@ -186,7 +187,7 @@ def tidied(work: Working, tree: Expr) -> Expr:
 
 
 def _under_one_sum(work: Working, tree: Expr) -> Expr:
-    """Sums of matrices over the same range, as one."""
+    """Sums over the same range, as one."""
     sums = [(sign, one) for sign, one in terms(tree) if isinstance(one, Bind) and one.op == "Sum"]
     if len(sums) < 2 or len({(one.variable, one.args) for _, one in sums}) > 1:
         return tree
