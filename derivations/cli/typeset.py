@@ -62,7 +62,7 @@ def _model(chain: Chain, stated: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _names(chain: Chain, defined: set[Definition]) -> list[str]:
-    """A block of the chain's suppositions, and of the definitions that are not yet `defined`, as they then are."""
+    """A block of the chain's suppositions, and of the definitions that it adds to those `defined`."""
     scope = chain.scope
     rows = [definition_latex(one, scope) for one in scope.definitions if one not in defined]
     defined.update(scope.definitions)

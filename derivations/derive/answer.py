@@ -97,21 +97,18 @@ class Derived:
 
     def summary(self) -> str:
         """What went wrong, what each answer needs, and the tally."""
-        report = self.report
-        if report.error:
-            return str(report)
-        parts = [str(report).rpartition("\n")[0]] if report.verdict != PROVED else []
+        name = self.report.name
+        if self.report.error:
+            return str(self.report)
+        parts = [str(self.report).rpartition("\n")[0]] if self.report.verdict != PROVED else []
         for one in self.answers:
             if not one.tree:
-                parts.append(
-                    f"{report.name}:{one.line}: no closed form was found\n{textwrap.indent(one.reason, '  ')}"
-                )
+                parts += [f"{name}:{one.line}: no closed form was found", textwrap.indent(one.reason, "  ")]
             elif one.needs:
-                parts.append(f"{report.name}:{one.line}: the answer needs {' and '.join(one.conditions)}")
-        found = f"{sum(bool(one.tree) for one in self.answers)} of {counted(len(self.answers), 'question')} answered"
-        return "\n".join(
-            [*parts, f"{report.name}: {found}, {counted(len(self.checked.report.lines), 'line')} proved"]
-        )
+                parts.append(f"{name}:{one.line}: the answer needs {' and '.join(one.conditions)}")
+        found = sum(bool(one.tree) for one in self.answers)
+        asked, lines = counted(len(self.answers), "question"), counted(len(self.checked.report.lines), "line")
+        return "\n".join([*parts, f"{name}: {found} of {asked} answered, {lines} proved"])
 
     def __str__(self) -> str:
         return self.text or self.summary()

@@ -170,7 +170,7 @@ def _isolate_matrix(tidier: Tidier, equation: Matrix, name: str) -> Expr | None:
 
 
 def _root(equation: Scalar, symbol: Scalar) -> Scalar | None:
-    """The equation's only root. A positive symbol takes no root that is negative where every other is positive."""
+    """The equation's only root. Of several, a positive symbol takes the one that looks positive."""
     for numerator in (equation, sympy.numer(sympy.together(equation))):
         slope = sympy.diff(numerator, symbol)
         if slope != 0 and not slope.has(symbol):

@@ -13,7 +13,7 @@ from derivations.notation.text import text
 from derivations.notation.tree import Expr
 
 _FROM_THE_JOINT = (
-    "The kernel cannot show that the evidence is finite, so the steps start from likelihood times prior"
+    "The kernel cannot show that the evidence is finite, so the steps start from the joint density"
 )
 
 
@@ -29,9 +29,9 @@ class Path:
 def proved_path(argument: Argument, own: int, patient: Bench, is_open: bool) -> Path | None:
     """Of the steps below the user's `own`; nothing if they all hold.
 
-    A step that does not hold is passed over, and its reason joins the next one's. If the last is not reached so,
-    it gets a `patient` try from where the steps got to, and one from the start. Where the question `is_open`
-    in any case, and Bayes' rule is not proved, the steps start below it.
+    A step that does not hold is passed over, and its reason joins the next one's. If the last is not
+    reached so, it gets a `patient` try from where the steps got to, and one from the start. Where the
+    question `is_open` in any case, and Bayes' rule is not proved, the steps start below it.
     """
     chain = argument.chain
     start, steps = chain.lines[own - 1].expression if own else chain.start, chain.lines[own:]

@@ -40,7 +40,7 @@ class Stated:
 class Printed:
     """`origins` has the number in the source of each row that is the user's.
 
-    For each chain, `owners` has the place of the stated chain that it serves, and the side chain if it is one.
+    For each chain, `owners` has the place of the stated chain that it serves, and itself if a side chain.
     Only the definitions and the lemmas' names that are `used` are printed.
     """
 
@@ -158,9 +158,9 @@ def asks(written: str) -> bool:
 
 
 def _used(solutions: Sequence[Solution]) -> set[str]:
-    """The names that a step or a condition has, directly or through a definition; and the lemmas that are cited."""
+    """The lemmas that are cited, and the names in a step or a condition, or in a definition of one."""
     parts = [part for one in solutions for part in one.parts]
-    chains = [*solutions, *(part for part in parts if isinstance(part, Aside))]
+    chains: list[Solution | Aside] = [*solutions, *(part for part in parts if isinstance(part, Aside))]
     trees = [step.expression for one in chains for step in one.steps]
     trees += [condition.condition for one in chains for condition in one.conditions]
     used = set(mentioned([*trees, *(part.start for part in parts if isinstance(part, Aside))]))

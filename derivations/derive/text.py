@@ -130,7 +130,7 @@ class _Draft:
         return self._read(seconds)
 
     def _mended(self, printed: Printed, read: Read) -> bool:
-        """Whether any chain had a step that the kernel did not prove in haste. The refuter is not yet asked."""
+        """Whether the kernel, in haste, left a step unproved. The refuter is not yet asked."""
         arguments = [argument for checker in read.checkers for argument in checker.arguments]
 
         def path(position: int) -> Path | None:

@@ -143,10 +143,10 @@ def value_at(tree: Expr, scope: Scope, inputs: Mapping[str, object]) -> Array:
     if breach := next(filter(None, map(point.breach, scope.givens)), ""):
         raise BadInput(breach)
     try:
-        value: Array = point.value(tree)
+        found: Array = point.value(tree)
     except Undefined as cause:
         raise BadInput(f"the answer is undefined: {cause}") from None
-    return value
+    return found
 
 
 def _lengths(kind: Kind, array: Array) -> tuple[int, ...]:

@@ -1,1 +1,1 @@
-"""From a question to its steps. Each module has the moves for one operator, and `closing` chooses among them."""
+"""From a question to its steps. `closing` chooses among the moves that the other modules have."""

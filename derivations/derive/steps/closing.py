@@ -189,7 +189,7 @@ def _divergence(work: Working, first: Expr, second: Expr) -> list[Line]:
 
 def _finished(work: Working, tree: Expr) -> Iterator[Line]:
     """A density stays under its name, unless it is taken at a number, or something is done to it."""
-    parts = [one for one in operations([tree], "pdf")]
+    parts = list(operations([tree], "pdf"))
     is_named = all(has_op(one, "pdf", "Product") for one in factors(tree)) and all(
         one.args[0].free for one in parts
     )

@@ -10,10 +10,10 @@ from functools import partial
 from derivations.derive.errors import NotFound
 from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.integrals import at_value, settled
-from derivations.derive.steps.laws import as_vectors, law_in, pdf, support_of
+from derivations.derive.steps.laws import STACKING, as_vectors, law_in, pdf, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
-from derivations.derive.steps.posteriors import as_family, closed_integral, posterior_steps
+from derivations.derive.steps.posteriors import ENTRY, as_family, closed_integral, posterior_steps
 from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.trees import (
     entry_by_entry,
@@ -30,7 +30,17 @@ from derivations.derive.steps.working import Working
 from derivations.notation.chance import own_value, parts_of, valued
 from derivations.notation.document import Kind, Line
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Random, children, has_op, substitute
+from derivations.notation.tree import (
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Random,
+    children,
+    has_op,
+    operations,
+    substitute,
+)
 
 
 def density_steps(work: Working, node: Apply) -> list[Line]:
@@ -66,7 +76,7 @@ def density_steps(work: Working, node: Apply) -> list[Line]:
 def in_place_of(work: Working, node: Apply) -> str:
     """The reason for putting in what `found` gives."""
     stated = _stated(Model(work), node.args[:-1], bar_of(node))
-    if not stated:
+    if not stated or node in work.known:
         return f"Put in {text(node)} from above."
     return "Put in the model's law." if has_op(stated, "pdf") else "By the model, these densities multiply."
 
@@ -74,8 +84,11 @@ def in_place_of(work: Working, node: Apply) -> str:
 def found(work: Working, targets: Items, given: Items) -> Expr:
     """The closed form of a density. The working for it becomes a side chain."""
     model, node = Model(work), p(targets, given)
-    if stated := _stated(model, targets, given):
-        return stated
+    if node not in work.known and (stated := _stated(model, targets, given)):
+        if (weighted := _with_unequal_noise(work, stated, wholes(given))) is None:
+            return stated
+        steps = [equal(stated, in_place_of(work, node)), equal(weighted, STACKING)]
+        work.aside(node, steps, work.learn(node, weighted))
     if node not in work.known:
         try:
             steps = density_steps(work, node)
@@ -93,6 +106,7 @@ def bayes_steps(work: Working, target: Expr, given: Items) -> list[Line]:
     below = model.below({name}, bearing)
     others = tuple(one for one in bearing if one not in below)
     known = (target, *given)
+    parts: list[tuple[Items, Items]]
     if model.parents(below) <= wholes(known):
         held = [one for one in below if name in model.parents([one])]
         parts = [
@@ -124,6 +138,16 @@ def _stated(model: Model, targets: Items, given: Items) -> Expr | None:
     product = times(*(model.factor(one, known) for one in targets))
     hidden = model.parents(targets) - wholes(known)
     return None if _reads(model.work.scope.unfold(product), hidden, entries) else product
+
+
+def _with_unequal_noise(work: Working, stated: Expr, given: set[str]) -> Expr | None:
+    """A regression whose entries have variances of their own, as one normal vector."""
+    for name in sorted(given & stated.free):
+        if work.scope.kinds[name].form == "vector" and not entry_by_entry(stated, name, Name(ENTRY)):
+            stacked = as_vectors(work, stated, name)
+            if has_op(stacked, "pdf") and stacked != stated and any(operations([stacked], "diag")):
+                return stacked
+    return None
 
 
 def _reads(tree: Expr, hidden: set[str], entries: set[Expr]) -> bool:
@@ -211,9 +235,7 @@ def _mixture_steps(
     if work.scope.kinds[hidden].form == "vector":
         support = replace(support, kind=work.scope.kinds[hidden])
         if (stacked := as_vectors(work, times(inner, outer), hidden)) != times(inner, outer):
-            steps.append(
-                equal(support.over(hidden, stacked), "Independent normal entries make one normal vector.")
-            )
+            steps.append(equal(support.over(hidden, stacked), STACKING))
             *above, outer = factors(stacked)
             inner, law = times(*above), law_in(outer, hidden)
     if law and (step := _by_moments(work, inner, hidden, law)):
@@ -296,7 +318,7 @@ def _in_order(model: Model, items: list[Expr]) -> Items:
 
 
 def _putting_in(model: Model, parts: list[tuple[Items, Items]], expression: Expr) -> Line:
-    stated = {part: _stated(model, *part) for part in parts}
+    stated = {part: None if p(*part) in model.work.known else _stated(model, *part) for part in parts}
     above = [p(*part) for part, law in stated.items() if not law]
     sources = [
         *["the model's laws"] * any(stated.values()),

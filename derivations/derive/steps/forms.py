@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Matrix, Scalar, scale
+from derivations.derive.algebra import Algebra, Matrix, Scalar, add, scale
 from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, ENTRY, Feature, Features, features
 from derivations.derive.find import matched, stationary_point
@@ -72,25 +72,27 @@ class Collected:
 
     def product(self) -> Expr:
         """The exponential of that: a logarithm among the features gives a power."""
-        algebra, tidy = self.tidier.algebra, self.tidier.scalar
+        write = self.tidier.algebra.write
         above, below, exponent = list[Expr](), list[Expr](), list[Expr]()
         for feature, c in self._ordered():
-            if feature.vector:
-                base = power = None
-            elif isinstance(feature.scalar, sympy.log):
-                base, power = feature.scalar.args[0], tidy(c)
-            else:  # a count, as the power of a rate or a chance
-                is_power = algebra.kinds[self.variable].is_whole and not sympy.exp(c).has(sympy.exp, sympy.E)
-                base, power = (tidy(sympy.exp(c)), feature.scalar) if is_power else (None, None)
-            if base is None:
+            if not (found := self._as_a_power(feature, c)):
                 exponent.append(self._term(feature, c))
                 continue
-            factor = (
-                algebra.write(base) if abs(power) == 1 else op("^", algebra.write(base), algebra.write(power))
-            )
+            base, power = found
+            factor = write(base) if power in (1, -1) else op("^", write(base), write(power))
             (below if power == -1 else above).append(self._over_entries(feature, "Product", factor))
-        whole = times(*above, *([op("exp", signed_sum((1, one) for one in exponent))] if exponent else []))
-        return op("/", whole, times(*below)) if below else whole
+        above += [op("exp", signed_sum((1, one) for one in exponent))] if exponent else []
+        return op("/", times(*above), times(*below)) if below else times(*above)
+
+    def _as_a_power(self, feature: Feature, c: Scalar) -> tuple[Scalar, Scalar] | None:
+        """The base and the power: c log x gives x^c, and for a count k, k log r gives r^k."""
+        if feature.vector:
+            return None
+        if isinstance(feature.scalar, sympy.log):
+            return feature.scalar.args[0], self.tidier.scalar(c)
+        if self.tidier.algebra.kinds[self.variable].is_whole and not sympy.exp(c).has(sympy.exp, sympy.E):
+            return self.tidier.scalar(sympy.exp(c)), feature.scalar
+        return None
 
     def factor(self) -> Powers:
         """The exponential of the constant."""
@@ -193,8 +195,8 @@ _WORDS = {
 
 
 def recognised(work: Working, kernel: Expr, variable: str, support: Support) -> Form:
-    """The family whose density on this support is the kernel, times something that is free of the variable."""
-    shifts = [ZERO]
+    """The family whose density on this support is the kernel, up to a factor."""
+    shifts: list[Expr] = [ZERO]
     if support.upper == ABOVE_ALL and support.lower not in (ZERO, *INFINITE):
         shifts.append(support.lower)
     for shift in shifts:
@@ -256,7 +258,8 @@ def _require_same_fixed_terms(algebra: Algebra, model: Features, form: Features,
     if not model.keys() <= form.keys():
         raise NotFound("the family lacks a term")
     for feature, c in form.items():
-        if algebra.write(c).free.isdisjoint(unknowns) and sympy.expand(c - model.get(feature, 0)) != 0:
+        gap = add(c, scale(-1, model.get(feature, sympy.S.Zero)))
+        if algebra.write(c).free.isdisjoint(unknowns) and sympy.expand(gap) != 0:
             raise NotFound("a term that the family fixes differs")
 
 

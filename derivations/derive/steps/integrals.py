@@ -196,7 +196,7 @@ def _as_a_mean(work: Working, body: Expr, variable: str, support: Support, conve
     if not weights:
         raise NotFound("no factor is a polynomial")
     weight = Powers(algebra, weights).tree(work)
-    rest = (powers * Powers(algebra, weights) ** -1).tree(work)
+    rest = (powers * Powers(algebra, weights).raised(-1)).tree(work)
     form = recognised(work, _apart(work, rest, variable)[1].source, variable, support)
     mass = _as_a_density(work, rest, variable, support, converges)[-1].expression
     law = _law(work, form, variable, support, converges)

@@ -8,7 +8,7 @@ from derivations.derive.errors import NotFound
 from derivations.derive.steps.trees import factors, folded, op, replaced, signed_sum, terms, times
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
-from derivations.notation.families import FAMILIES, family_of, law_of
+from derivations.notation.families import family_of
 from derivations.notation.meaning.laws import Law, scope_of
 from derivations.notation.parse import parse_expression
 from derivations.notation.shapes import Shapes
@@ -28,6 +28,7 @@ from derivations.notation.tree import (
 )
 
 ABOVE_ALL, BELOW_ALL = INFINITE
+STACKING = "Independent normal entries make one normal vector."
 _IN_WORDS = {
     **{
         name: name.lower()
@@ -127,25 +128,24 @@ def narrowed(work: Working, support: Support, densities: Expr, variable: str) ->
 def as_vectors(work: Working, densities: Expr, vector: str) -> Expr:
     """With each product of normal densities that is about the vector as one density."""
 
-    def stacked(factor: Expr) -> Expr:
+    def stacked(plate: Bind, value: Expr, mean: Expr, variance: Expr) -> Expr:
+        values, means = (_column(work, one, plate) for one in (value, mean))
+        if any(vector in one.free for one in operations([values, means], "Vector")):
+            return plate
+        if plate.variable in variance.free:
+            spread = op("diag", _column(work, variance, plate))
+        else:
+            spread = op("*", variance, op("I", plate.args[1]))
+        return op("pdf", values, op("~Normal", means, work.plain(spread)))
+
+    def of_factor(factor: Expr) -> Expr:
         match factor:
-            case Bind("Product", index, Apply("pdf", (value, Apply("~Normal", (mean, variance))))):
-                if (
-                    vector not in factor.free
-                    or vector in variance.free
-                    or record(work, factor.body.args[1]).kind.sizes
-                ):  # type: ignore[union-attr]
-                    return factor
-                values, means = (_column(work, one, factor) for one in (value, mean))
-                if any(vector in one.free for one in operations([values, means], "Vector")):
-                    return factor
-                spread = op("diag", _column(work, variance, factor))
-                if index not in variance.free:
-                    spread = op("*", variance, op("I", factor.args[1]))
-                return op("pdf", values, law_of(FAMILIES["Normal"], (means, work.plain(spread))))
+            case Bind("Product", _, Apply("pdf", (value, Apply("~Normal", (mean, variance))))):
+                if vector in factor.free - variance.free and work.algebra().shape(mean).is_scalar:
+                    return stacked(factor, value, mean, variance)
         return factor
 
-    return times(*map(stacked, factors(densities)))
+    return times(*map(of_factor, factors(densities)))
 
 
 def title(law: Expr) -> str:

@@ -90,9 +90,8 @@ def mean_steps(work: Working, node: Apply) -> list[Line]:
         return [routine(body, "The mean of what is fixed is itself.")]
     if any(operations([body], "pdf")):
         return [equal(average.of("E", work.plain(formulas(work, body))), "Write out the density.")]
-    if len(terms(body)) > 1 or len(average.names) > 1 or body not in map(Name, average.names):
-        if (apart := _term_by_term(average, body)) not in (None, average.of("E", body)):
-            return [equal(apart, "The mean is linear: take it term by term, with the constants outside.")]
+    if (apart := _term_by_term(average, body)) and apart != average.of("E", body):
+        return [equal(apart, "The mean is linear: take it term by term, with the constants outside.")]
     if inner := average.held_first():
         outer = listed(average.model.sorted(wholes(inner) - wholes(average.given)))
         why = f"The tower rule: average with {outer} held fixed, and then over {outer}."

@@ -14,7 +14,7 @@ from derivations.derive.find import stationary_point
 from derivations.derive.steps.densities import bayes_steps, found
 from derivations.derive.steps.forms import Collected
 from derivations.derive.steps.gradients import derivative
-from derivations.derive.steps.laws import as_vectors, formulas, record
+from derivations.derive.steps.laws import STACKING, as_vectors, formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
 from derivations.derive.steps.powers import Powers, kernel_of
 from derivations.derive.steps.trees import equal, factors, op, replaced, signed_sum, terms, within
@@ -72,7 +72,7 @@ def optimum_steps(work: Working, node: Apply) -> list[Line]:
     is_density = all(has_op(one, "pdf", "Product") for one in factors(body))
     if work.scope.kinds[variable].form == "vector":
         stacked = _inside_logarithm(body, partial(as_vectors, work, vector=variable))
-        body = move(stacked, "Independent normal entries make one normal vector.")
+        body = move(stacked, STACKING)
     if any(operations([body], "pdf")):
         kernel = _inside_logarithm(
             formulas(work, body, variable), partial(kernel_of, work, variable=variable)

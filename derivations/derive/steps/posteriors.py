@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.derive.errors import NotFound
+from derivations.derive.printing import size
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.integrals import at_value, integral_steps
-from derivations.derive.steps.laws import Support, as_vectors, formulas, law_in, narrowed, title
+from derivations.derive.steps.laws import STACKING, Support, as_vectors, formulas, law_in, narrowed, title
 from derivations.derive.steps.powers import kernel_of, tidied
 from derivations.derive.steps.trees import (
     entry_by_entry,
@@ -68,9 +69,7 @@ def kernel_steps(work: Working, joint: Expr, variable: str, shown: str) -> list[
     """From a product of densities to its factors that hold the variable, which is called `shown`."""
     opened = work.opened(joint, variable)
     stacked = as_vectors(work, opened, variable) if work.scope.kinds[variable].form == "vector" else opened
-    steps = (
-        [equal(stacked, "Independent normal entries make one normal vector.")] if stacked != opened else []
-    )
+    steps = [equal(stacked, STACKING)] if stacked != opened else []
     kernel = kernel_of(work, formulas(work, stacked, variable), variable)
     why = f"Write out each density, without its factors that are free of {shown}."
     return [*steps, proportional(shown, kernel, why)]
@@ -82,6 +81,8 @@ def as_family(work: Working, formula: Expr, name: str, support: Support) -> list
     if law_in(formula, name) or (work.scope.kinds[name].sizes and not plate):
         return []
     variable, body = (ENTRY, plate.body) if plate else (name, formula)
+    law: Expr
+    density: Expr
     with work.binding(variable, support.kind):
         try:
             if support.kind.entries == "binary":
@@ -142,7 +143,8 @@ class _Posterior:
         steps = kernel_steps(self.work, joint, self.variable, self.name)
         kernel = steps[-1].expression
         collected = Collected.of(self.work, kernel, self.variable, named=True)
-        why = f"{'Multiply out, and collect' if collected.has_squares() else 'Collect'} the terms in {self.shown}"
+        move = "Multiply out, and collect" if collected.has_squares() else "Collect"
+        why = f"{move} the terms in {self.shown}"
         if collected.constant != 0:
             last = proportional(self.name, collected.product(), f"{why}; drop the others.")
         else:
@@ -167,21 +169,16 @@ class _Posterior:
         total = "sum" if self.support.kind.is_whole else "integral"
         why = f"The form above is that of {title(law)}: divide it by its {total}."
         closing = [equal(formula, why), equal(density, "Call it by its name.")]
-        return within(self._whole, [*self._in_full(opening[0].expression, joint), *closing])
+        return within(self._whole, [*self._in_full(opening), *closing])
 
-    def _in_full(self, labelled: Expr, joint: Expr) -> list[Line]:
-        """Under unequal noise the evidence is a Gaussian integral only once the entries are one vector."""
-        if self.work.scope.kinds[self.variable].form != "vector":
-            return []
-        stacked = as_vectors(self.work, self.work.opened(joint, self.variable), self.variable)
-        if len([*operations([stacked], "diag")]) == len([*operations([joint], "diag")]):
+    def _in_full(self, opening: list[Line]) -> list[Line]:
+        """Under unequal noise the kernel works out the evidence only from the lemma that makes one vector."""
+        labelled, laws = opening[0], opening[-1]
+        if not laws.by or not any(operations([laws.expression], "diag")):
             return []
         over = partial(Bind, "IntegralOver", self.name, args=(Random(self.name),))
-        first, second = (op("/", one, over(one)) for one in (labelled, stacked))
-        return [
-            equal(first, "Bayes' rule, with its denominator."),
-            equal(second, "Put in the normal vectors."),
-        ]
+        first, second = (op("/", one.expression, over(one.expression)) for one in (labelled, laws))
+        return [equal(first, "Bayes' rule, with its denominator."), replace(laws, expression=second)]
 
     def _weighed(self, opening: list[Line], joint: Expr) -> list[Line]:
         """Of few values, each has its share of the total weight."""
@@ -190,9 +187,9 @@ class _Posterior:
         if support.kind.entries == "binary":
             one, zero = (at_value(work, joint, variable, value) for value in (ONE, ZERO))
             total: Expr = op("+", one, zero)
-            chance = op("/", one, total)
-            chance = min(chance, tidied(work, chance), key=lambda tree: len(text(tree)))
-            chance = work.define(["r", "q", f"r_{self.name}"], chance, f"the chance that {self.name} is 1")
+            share = op("/", one, total)
+            shortest = min(share, tidied(work, share), key=size)
+            chance = work.define(["r", "q", f"r_{self.name}"], shortest, f"the chance that {self.name} is 1")
             law: Expr | None = law_of(FAMILIES["Bernoulli"], (chance,))
         else:
             with work.binding(index, support.kind):
@@ -242,7 +239,8 @@ class _Posterior:
         prior = law_in(factors(joint)[-1], variable)
         form = f"that of the prior, {title(prior)}" if prior else "the prior's"
         return (
-            f"no family was recognised in {self.shown}. This factor spoils conjugacy, as its form is not {form}:\n"
+            f"no family was recognised in {self.shown}. "
+            f"This factor spoils conjugacy, as its form is not {form}:\n"
             + shortened(text(self._whole(spoiler)), 300)
         )
 

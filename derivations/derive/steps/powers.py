@@ -31,11 +31,11 @@ class Powers:
     def of(algebra: Algebra, tree: Expr) -> Powers:
         match tree:
             case Apply("*" | "/" as symbol, (left, right)) if algebra.shape(left).is_scalar:
-                return Powers.of(algebra, left) * Powers.of(algebra, right) ** (1 if symbol == "*" else -1)
+                return Powers.of(algebra, left) * Powers.of(algebra, right).raised(1 if symbol == "*" else -1)
             case Apply("^", (base, exponent)):
-                return Powers.of(algebra, base) ** algebra.read(exponent)
+                return Powers.of(algebra, base).raised(algebra.read(exponent))
             case Apply("sqrt", (inner,)):
-                return Powers.of(algebra, inner) ** sympy.S.Half
+                return Powers.of(algebra, inner).raised(sympy.S.Half)
             case Apply("exp", (inner,)):
                 return Powers(algebra, exponents=(inner,))
             case Bind("Product", _, body):
@@ -60,7 +60,7 @@ class Powers:
         bases = {base: power for base, power in sums.items() if sympy.expand(power) != 0}
         return Powers(self.algebra, bases, (*self.exponents, *other.exponents))
 
-    def __pow__(self, power: Scalar) -> Powers:
+    def raised(self, power: Scalar) -> Powers:
         factor = self.algebra.write(sympy.Integer(1) * power)
         exponents = tuple(one if power == 1 else op("*", factor, one) for one in self.exponents)
         return Powers(self.algebra, {base: k * power for base, k in self.bases.items()}, exponents)

@@ -123,7 +123,7 @@ def folded(tree: Expr) -> Expr:
 
 
 def entry_by_entry(tree: Expr, vector: str, entry: Name) -> Bind | None:
-    """The tree as one product whose factor i holds `entry` for entry i of the vector, and no other entry."""
+    """The tree as one product whose factor i has `entry` for entry i of the vector, and no other."""
     plates = [one for one in factors(tree) if isinstance(one, Bind) and one.op == "Product"]
     if len(plates) != len(factors(tree)) or len({one.args for one in plates}) != 1:
         return None

@@ -1,4 +1,4 @@
-"""What stands above an answer: the names that it introduces, its side chains, and the conditions that it needs."""
+"""What stands above an answer: its new names, its side chains, and the conditions that it needs."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ class Working:
         return Algebra(scope, variables, brackets=True, later={*data, *sums})
 
     def tidier(self, *variables: str) -> Tidier:
-        """It knows the user's abbreviations and the summaries. A parameter's name would hide cancellations."""
+        """It knows the user's names and the summaries. A parameter's name would hide what cancels."""
         names = [name for name in constants(self.scope, variables) if name not in self._parameters()]
         return Tidier(self.algebra(*variables), names)
 
