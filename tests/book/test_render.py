@@ -23,6 +23,7 @@ from derivations.book.render import render
 from derivations.book.steps import steps, steps_html
 from derivations.check.report import PROVED, ChainReport, LineReport, Report
 from derivations.notation.latex import conclusion_latex, latex
+from derivations.notation.latex.sentences import in_brief
 from derivations.notation.mathml import BadLatex, typeset
 from derivations.notation.parse import parse_document
 
@@ -263,6 +264,15 @@ def test_what_is_taken_for_granted_is_said_once_in_each_part():
     page = Page("probability/bayes-for-densities.md", BOOK, result, Report(result.id, chains))
     said = [signs(steps(Block("steps", name, "", 1), page), ".granted") for name in granted]
     assert said == [f"Taken for granted, here and below: {what}." for what in ("this", "that", "this")]
+
+
+def test_one_clause_speaks_for_all_that_is_granted_of_its_kind():
+    smooth = ["`T` and `A` are as smooth as the line needs", "`A` is as smooth as the line needs"]
+    smooth += ["the densities are as smooth in `eta` as the line needs"]
+    everywhere = ["`E[A | B] = 1` holds at every value of `B`", "`E[B | A] = 1` holds at every value of `A`"]
+    density = "`x` has a density, positive at all its values"
+    first, second, third = in_brief([*smooth, *everywhere, density])
+    assert "smooth" in first and "every value" in second and third == density
 
 
 def test_a_result_to_read_first_is_needed_and_an_unknown_one_is_a_dead_link():

@@ -16,6 +16,11 @@ Style = Callable[[str], str]
 
 _CONVERGES = re.compile(r"(`[^`]+`(, | and )?)+ converges? absolutely")
 _ALL_CONVERGE = "the means and integrals that the proof forms converge absolutely"
+_IN_GENERAL = {
+    _CONVERGES: _ALL_CONVERGE,
+    re.compile(r".+ as smooth (in .+ )?as the line needs"): "each function is as smooth as its line needs",
+    re.compile(r".+ holds at every value of .+"): "what is assumed holds at every value of the random names",
+}
 _LONGEST = 80  # characters, in a list of means that is still easy to read
 
 
@@ -35,8 +40,12 @@ def taken_for_granted(sentences: Iterable[str]) -> str:
 
 
 def in_brief(sentences: Iterable[str]) -> list[str]:
-    """The same things as separate clauses, of which one speaks for all the means."""
-    return list(dict.fromkeys(_ALL_CONVERGE if _CONVERGES.fullmatch(one) else one for one in sentences))
+    """The same things as separate clauses, of which one speaks for all of its kind."""
+    brief = (
+        next((general for kind, general in _IN_GENERAL.items() if kind.fullmatch(one)), one)
+        for one in sentences
+    )
+    return list(dict.fromkeys(brief))
 
 
 def styled(sentence: str, scope: Scope, words: Style, formula: Style, code: Style) -> str:
