@@ -15,7 +15,9 @@ def claims_in(pattern, folder=CLAIMS):
     found = {}
     for path in sorted(folder.glob(pattern)):
         parts = re.split(r"^## (.*)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        assert len(set(parts[1::2])) == len(parts[1::2]) > 0, f"{path.name} repeats a name, or has none"
         found |= {f"{path.stem}/{name}": text for name, text in zip(parts[1::2], parts[2::2], strict=True)}
+    assert found, f"no file is called {pattern}"
     return found
 
 

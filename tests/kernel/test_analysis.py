@@ -11,7 +11,7 @@ from derivations.notation.parse import parse_document
 from derivations.refute import refute
 from tests.kernel.proving import claims_in, is_proved
 
-BLOCKS, ANALYSIS = claims_in("false-blocks.txt"), claims_in("false-analysis.txt")
+BLOCKS = claims_in("false-blocks.txt")
 SLOW = claims_in("slow-pointwise.txt")
 CONSTANTS = {
     "pi^3 - 1 / pi": lambda: mpmath.pi**3 - 1 / mpmath.pi,
@@ -24,13 +24,6 @@ CONSTANTS = {
 
 def written(matrix):
     return str(matrix.tolist())
-
-
-@pytest.mark.parametrize(
-    "name", [*BLOCKS, *(pytest.param(x, marks=pytest.mark.exhaustive) for x in ANALYSIS)]
-)
-def test_a_false_claim_is_refused(name, unguided):
-    assert not is_proved((BLOCKS | ANALYSIS)[name])
 
 
 @pytest.mark.exhaustive

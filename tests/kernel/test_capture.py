@@ -1,19 +1,8 @@
 """Mostly, a binder takes a name that a mean, a law or a shape reads without its being written."""
 
-from contextlib import suppress
-
 import pytest
 
-from derivations.notation.errors import Unsupported
-from tests.kernel.proving import claims_in, is_proved
-
-FALSE = claims_in("false-capture.txt")
-
-
-@pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused(name, unguided):
-    with suppress(Unsupported):
-        assert not is_proved(FALSE[name])
+from tests.kernel.proving import is_proved
 
 
 @pytest.mark.parametrize(

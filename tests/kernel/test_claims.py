@@ -1,13 +1,25 @@
 """True claims from across the subject, and claims that are wrong in the way that one rule could overlook."""
 
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
 import pytest
 
+from derivations.notation.errors import Unsupported
 from derivations.notation.parse import parse_document
 from derivations.refute import refute
 from tests.kernel.proving import claims_in, is_proved
 
 TRUE, FALSE = claims_in("true-*.txt"), claims_in("false.txt")
-UNSEEN = claims_in("false-unseen.txt")  # each says why it is false
+EVERY_FALSE = claims_in("false*.txt")
+SLOW = ("false-analysis/", "false-implications/", "false-optima/")
+AMBIGUOUS = ("false-capture/", "false-densities/")  # which the notation may refuse before the kernel does
+# The files that some test reads, in each folder of claims.
+READ = {
+    "kernel": ("true-*", "false*", "further-named", "slow-pointwise", "unsupported-laws"),
+    "check": ("true-*", "false-*", "undecided"),
+    "refute": ("true", "false", "models", "unknowns-true", "unknowns-false"),
+}
 
 
 def findings(text):
@@ -25,9 +37,12 @@ def test_a_true_claim_is_not_refuted(name):
     assert "refuted" not in findings(TRUE[name])
 
 
-@pytest.mark.parametrize("name", FALSE)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=pytest.mark.exhaustive if x.startswith(SLOW) else ()) for x in EVERY_FALSE]
+)
 def test_a_false_claim_is_refused(name, unguided):
-    assert not is_proved(FALSE[name])
+    with suppress(Unsupported) if name.startswith(AMBIGUOUS) else nullcontext():
+        assert not is_proved(EVERY_FALSE[name])
 
 
 @pytest.mark.exhaustive
@@ -36,6 +51,9 @@ def test_a_false_claim_has_a_counterexample(name):
     assert "refuted" in findings(FALSE[name])
 
 
-@pytest.mark.parametrize("name", UNSEEN)
-def test_a_false_claim_that_the_refuter_cannot_see_is_refused(name, unguided):
-    assert not is_proved(UNSEEN[name])
+def test_no_file_of_claims_is_forgotten():
+    tests = Path(__file__).parents[1]
+    read = {
+        path for name, stems in READ.items() for x in stems for path in tests.glob(f"{name}/claims/{x}.txt")
+    }
+    assert set(tests.glob("*/claims/*")) == read

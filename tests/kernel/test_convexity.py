@@ -25,8 +25,7 @@ SCOPE = "let f, g: function\nlet h: function(2)\nlet x, y: real\ndefine s(t) = t
 
 
 @pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused_and_refuted(name, unguided):
-    assert not is_proved(FALSE[name])
+def test_a_false_claim_is_refuted(name):
     assert refute(last_claim(FALSE[name])).status == "refuted"
 
 

@@ -13,7 +13,7 @@ from derivations.notation.tree import Apply, Name
 from derivations.refute import refute
 from derivations.search import prove
 from derivations.search.advisor import Search
-from tests.kernel.proving import claims_in, is_proved, last_claim, lemma
+from tests.kernel.proving import claims_in, last_claim, lemma
 
 REALS = "let x, y: real\n\n"
 FALSE = claims_in("false-implications.txt") | claims_in("false-optima.txt")
@@ -22,12 +22,6 @@ FALSE = claims_in("false-implications.txt") | claims_in("false-optima.txt")
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_claim_is_refuted(name):
     assert refute(last_claim(FALSE[name]), tidy=False).status == "refuted"
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused(name, unguided):
-    assert not is_proved(FALSE[name])
 
 
 @pytest.mark.parametrize(

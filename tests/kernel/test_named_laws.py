@@ -62,7 +62,7 @@ VECTORS = {
         [1, 3]
     ),
 }
-FALSE, FURTHER = claims_in("false-named.txt"), claims_in("further-named.txt")
+FURTHER = claims_in("further-named.txt")
 
 
 def number(text, model=""):
@@ -273,11 +273,6 @@ def test_a_random_hierarchy_against_simulation(seed):
     x, y, model = children[first](t), children[second](t), f"t ~ {top}\nx ~ {first}\ny ~ {second}"
     for text, values in {"E[x * y]": x * y, "E[(x - t)^2 + y]": (x - t) ** 2 + y}.items():
         assert abs(kernel_number(text, model) - values.mean()) < 5 * values.std() / math.sqrt(count), model
-
-
-@pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused(name, unguided):
-    assert not is_proved(FALSE[name])
 
 
 @pytest.mark.exhaustive

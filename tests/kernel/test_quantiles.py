@@ -18,8 +18,7 @@ MODEL = "let u: probability\nlet t: real\nlet v: vector(2)\nlet R: random\nX, Y 
 
 
 @pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused_and_refuted(name, unguided):
-    assert not is_proved(FALSE[name])
+def test_a_false_claim_is_refuted(name):
     assert refute(last_claim(FALSE[name])).status == "refuted"
 
 

@@ -11,7 +11,7 @@ from derivations.notation.latex.chains import conclusion_latex
 from derivations.notation.parse import parse_document, parse_expression, parse_scope
 from derivations.notation.text import document_text
 from derivations.refute import refute
-from tests.kernel.proving import claims_in, is_proved, last_claim
+from tests.kernel.proving import claims_in, last_claim
 
 FALSE = claims_in("false-steps.txt")
 MODEL = "let a, b: real\nlet u, v: vector(2)\nX, Y, Z ~ Normal(0, 1)\n\n"
@@ -19,8 +19,7 @@ A, B = np.array([[1, 2, 3], [4, 5, 6]]), np.array([[7, 1], [0, 2], [3, 5], [9, 4
 
 
 @pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused_and_refuted(name, unguided):
-    assert not is_proved(FALSE[name])
+def test_a_false_claim_is_refuted(name):
     assert refute(last_claim(FALSE[name])).status == "refuted"
 
 
