@@ -7,18 +7,20 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.kernel.advice import Advisor, Given, Givens, Granted, WrittenDensity
-from derivations.kernel.algebra import Scalar
+from derivations.kernel.algebra import Scalar, factors
 from derivations.kernel.assumptions import conditions, declare, shape_of
 from derivations.kernel.atoms import Symbol
 from derivations.kernel.chance.applied import Applied, outcome
 from derivations.kernel.chance.densities import density
 from derivations.kernel.chance.means import as_atom, at_outcome
+from derivations.kernel.chance.measures import any_value
 from derivations.kernel.chance.quantiles import Quantile
 from derivations.kernel.context import Context, Proof, View
 from derivations.kernel.errors import Impossible, Unproved
 from derivations.kernel.matrices import SCALAR, SINGLE, Matrix
 from derivations.kernel.model import Values
 from derivations.kernel.reading import Reader
+from derivations.kernel.signs import NEGATIVE, POSITIVE
 from derivations.kernel.substitution import empty_context
 from derivations.notation.chance import INDEPENDENCES
 from derivations.notation.document import Kind, Scope
@@ -49,7 +51,21 @@ def assuming(advisor: Advisor[View], scope: Scope, dense: frozenset[str] = froze
                 condition.assume(reader.ctx)
         if reader.ctx.absurd:
             raise Impossible("no values meet the assumptions", leftover=given)
+    for one in filter(None, (stated(part) for given in scope.givens for part in conjuncts(given))):
+        _require_one_sign(reader, one)
     return reader
+
+
+def _require_one_sign(reader: Reader, one: Stated) -> None:
+    """The formula is defined at every value, and each factor with no unknown function keeps its sign."""
+    ctx, names = reader.ctx, dict(reader.names)
+    for name in reversed(one.names):
+        ctx, _, names[name] = any_value(ctx, name)
+    for f in factors(Reader(ctx, names, reader.scope).scalar(one.formula))[1]:
+        is_open = any(isinstance(x, Applied) and x.role == "function" for x in f.inside)
+        varies = not f.variables <= reader.ctx.variables
+        if varies and not (is_open or ctx.holds(f, POSITIVE) or ctx.holds(f, NEGATIVE)):
+            raise Unproved(f"the formula for the density of `{one.name}` may not be positive at every value")
 
 
 def _take_in_model(reader: Reader, dense: frozenset[str]) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from derivations.notation.chance import SUPPORT_INDEX, is_law, with_density
+from derivations.notation.chance import AVERAGES, SUPPORT_INDEX, is_law, with_density
 from derivations.notation.tree import (
     INFINITE,
     ZERO,
@@ -17,11 +17,16 @@ from derivations.notation.tree import (
     Expr,
     Name,
     Number,
+    Random,
     children,
     dot_square,
+    operations,
     substitute,
+    walk,
     with_children,
 )
+
+_OF_DISTRIBUTIONS = ("p", *AVERAGES, "Density", "Mean")
 
 
 @dataclass(frozen=True)
@@ -174,6 +179,19 @@ class Claim:
         while reached := [group for moving, group in groups if moving & tied and not group <= tied]:
             tied = tied.union(*reached)
         return tied
+
+
+def assumed_constants(scope: Scope, givens: Iterable[Expr]) -> set[str]:
+    """The c of an assumed p(x) = f(x, c) or E[x] = f(c), where x has no law. It is in no p or E there.
+
+    The givens have no abbreviations. They are as written, or as `meaning` leaves them.
+    """
+    unknown, found = {name for name, one in scope.randoms.items() if not one.law}, set[str]()
+    for equation in operations(givens if unknown else (), "="):
+        parts = [x for x in walk(equation) if isinstance(x, Apply | Bind) and x.op in _OF_DISTRIBUTIONS]
+        if any(isinstance(x, Name | Random) and x.name in unknown for part in parts for x in walk(part)):
+            found |= equation.free.difference(*(part.free for part in parts))
+    return found & scope.kinds.keys()
 
 
 def leading(given: Expr) -> frozenset[str]:

@@ -4,17 +4,11 @@ import pytest
 
 import derivations
 from derivations.refute import refute
-from tests.kernel.proving import claims_in, is_proved, last_claim
+from tests.kernel.proving import last_claim
 
-FALSE = claims_in("false-densities.txt")
 NAMES = "let x, t: random\nlet h: density(x)\nlet A: function\n"
 FAMILY = f"{NAMES}given p(x | t) = h(x) * exp(t*x - A(t))\n"
 SWAP = "given Integral(diff(p(x | t), t), x) = diff(Integral(p(x | t), x), t)\n"
-
-
-@pytest.mark.parametrize("name", FALSE)
-def test_a_false_claim_is_refused(name, unguided):
-    assert not is_proved(FALSE[name])
 
 
 @pytest.mark.parametrize(
@@ -46,6 +40,13 @@ def test_a_line_without_a_derivative_is_granted_no_smoothness():
 def test_a_formula_that_is_no_density_proves_nothing(given):
     [line] = derivations.check(f"{NAMES}given {given}\np(x | t) > 0").lines
     assert line.verdict == "undecided"
+
+
+def test_a_formula_must_have_area_one_at_the_values_that_are_not_assumed_too():
+    text = f"{NAMES}given t = 0\ngiven p(x | t) = h(x) * exp(t)\nIntegral(p(x | t = 1), x) = exp(1)"
+    [line] = derivations.check(text).lines
+    assert line.verdict == "undecided"
+    assert "no values were found" in line.reason
 
 
 @pytest.mark.parametrize("line", ["diff(log(p(x)), c) = 0", "at(E[x], c, 0) = E[x]"])

@@ -23,7 +23,7 @@ from derivations.notation.chance import (
 from derivations.notation.document import Claim, Scope
 from derivations.notation.errors import Unsupported, shortened
 from derivations.notation.meaning.distributions import by_distribution_function
-from derivations.notation.meaning.stated import require_held, stated, with_every
+from derivations.notation.meaning.stated import require_held, require_unbounded, stated, with_every
 from derivations.notation.text import text
 from derivations.notation.tree import (
     LIMITS,
@@ -56,7 +56,8 @@ def with_means(claim: Claim) -> Claim:
     dense = claim.dense | with_density(written)
     left, right, *givens = map(_Place(scope, dense).read, written)
     givens = [with_every(given, scope) for given in givens]
-    require_held([left, right, *givens])
+    require_held([left, right], givens, scope)
+    require_unbounded(givens)
     _require_one_reading(givens, scope)
     return replace(claim, scope=replace(scope, givens=tuple(givens)), left=left, right=right, dense=dense)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derivations.notation.chance import own_value, owner, parts_of
-from derivations.notation.document import Scope
+from derivations.notation.document import Scope, assumed_constants
 from derivations.notation.errors import Unsupported
 from derivations.notation.tree import Apply, Bind, Expr, Name, Random, conjuncts, has_op, operations, walk
 
@@ -56,19 +56,33 @@ def stated(given: Expr) -> Stated | None:
     return stated(given.body) or _equation(given.body)
 
 
-def require_held(written: Sequence[Expr]) -> None:
+def require_held(sides: Sequence[Expr], givens: Sequence[Expr], scope: Scope) -> None:
     """Given p(x) = h(x) exp(c x), whoever writes diff(p(x), c) means p to move with c, and it does not."""
-    formulas = (one for expr in written for part in conjuncts(expr) if (one := stated(part)))
-    fixed = frozenset[str]().union(*(one.formula.free.difference(one.names) for one in formulas))
-    for node in (node for expr in written if fixed for node in walk(expr)):
+    fixed = assumed_constants(scope, givens)
+    for node in (node for expr in (*sides, *givens) if fixed for node in walk(expr)):
         if isinstance(node, Bind):
             varied = fixed & {node.variable}
         else:
-            varied = fixed & parts_of(node)[1].free if has_op(node, "diff") else frozenset()
+            varied = fixed & parts_of(node)[1].free if has_op(node, "diff") else set()
         if varied and any(operations([node], "Density", "outcome")):
             raise Unsupported(
-                f"`{min(varied)}` is a constant of a stated density, and cannot vary here; "
-                "declare it `random`, and put it after the bar"
+                f"`{min(varied)}` is a constant of a distribution in an assumption, and cannot vary here; "
+                "declare it `random`, and put it after the bar, or state the law with `~`"
+            )
+
+
+def require_unbounded(givens: Sequence[Expr]) -> None:
+    """Beside p(x | t) = f(x, t), whoever assumes t < 0 may mean that the formula holds only there."""
+    parts = [part for given in givens for part in conjuncts(given)]
+    names = {name for one in map(stated, parts) if one for name in one.names}
+    for part in parts if names else ():
+        is_range = any(operations([part], "<", "<=", ">", ">=")) and not any(
+            isinstance(node, Random) for node in walk(part)
+        )
+        if is_range and (bounded := names & part.free):
+            raise Unsupported(
+                f"a stated density holds at every value of `{min(bounded)}`, so it cannot stand with a bound "
+                "on that name; declare a kind, as in `random positive`, or put the bound before `=>`"
             )
 
 

@@ -186,7 +186,9 @@ def _require_free_divergences(
 def with_varied_laws(names: Names, token: Token, parameters: Sequence[str], body: Expr) -> Expr:
     """A parameter that only a law mentions varies that law: `define L(t) = p(x)` is at(p(x), t, t)."""
     for parameter in parameters:
-        if parameter in names.in_laws() and _uses_laws(plain := names.scope.expand(body), parameter):
+        is_assumed = parameter in names.in_assumed_laws() and parameter not in names.scope.expand(body).free
+        is_in_law = is_assumed or parameter in names.in_laws()
+        if is_in_law and _uses_laws(plain := names.scope.expand(body), parameter):
             if parameter in plain.free:
                 raise token.error(
                     f"the parameter `{parameter}` also stands in a law, so `{token.text}` is ambiguous",

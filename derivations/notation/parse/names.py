@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from derivations.notation import limits
-from derivations.notation.document import Declaration, Definition, Scope
+from derivations.notation.document import Declaration, Definition, Scope, assumed_constants
 from derivations.notation.errors import NotationError
 from derivations.notation.operators import BUILT_INS, MATRIX_MAKERS, Standing
 from derivations.notation.parse.notes import Notes
@@ -55,6 +55,10 @@ class Names:
         """The fixed names that some law mentions."""
         laws = (declaration.law for declaration in self.scope.randoms.values() if declaration.law)
         return frozenset(name for law in laws for name in self.scope.expand(law).free) - self.randoms
+
+    def in_assumed_laws(self) -> set[str]:
+        """The fixed names in terms of which an assumption gives an unknown density or mean."""
+        return assumed_constants(self.scope, map(self.scope.expand, self.scope.givens)) - self.randoms
 
     def declare(self, token: Token, declaration: Declaration) -> None:
         self.require_new(token)

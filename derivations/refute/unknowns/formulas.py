@@ -207,7 +207,9 @@ def _model(scope: Scope) -> tuple[_Model, Scope] | None:
         others = [given for given in givens if not stated(given)]
         for pins in ([], ones)[: 1 + bool(ones)]:
             plain = Scope(declared, (*filter(is_plain, others), *pins))
-            if all(_holds(plain, test) for one in formulas for test in _of_a_density(model, one)):
+            # A condition on a value leaves the formula a density at all the others.
+            anywhere = Scope(declared, tuple(x for x in plain.givens if model.names.isdisjoint(x.free)))
+            if all(_holds(anywhere, test) for one in formulas for test in _of_a_density(model, one)):
                 left = (_read(model, given) for given in others if not is_plain(given))
                 # Integrals are known only within bounds, so a sampler could not confirm an identity of them.
                 rest = [given for given in left if not _holds(plain, given)]
