@@ -24,6 +24,21 @@ def size(tree: Expr) -> int:
     return sum(1 for _ in walk(tree))
 
 
+def is_writable(value: sympy.Expr) -> bool:
+    """Whether the notation has every function and constant in it."""
+    lacking = (
+        sympy.Limit,
+        sympy.Integral,
+        sympy.AccumBounds,
+        sympy.I,
+        sympy.nan,
+        sympy.zoo,
+        sympy.oo,
+        -sympy.oo,
+    )
+    return not value.has(*lacking) and all(one.func in _NAMES for one in value.atoms(sympy.Function))
+
+
 def scalar_tree(
     value: sympy.Expr, atoms: Mapping[sympy.Expr, Expr], later: frozenset[str], times: Expr | None = None
 ) -> Expr:

@@ -18,13 +18,14 @@ from derivations.derive.steps.model import Model, bar_of
 from derivations.derive.steps.moments import mean_under
 from derivations.derive.steps.optima import by_bayes, optimum_steps, posterior_in
 from derivations.derive.steps.powers import tidied
-from derivations.derive.steps.trees import equal, factors, moving, op, terms, times, within
+from derivations.derive.steps.trees import equal, factors, folded, moving, op, terms, times, within
 from derivations.derive.steps.working import Working
 from derivations.notation.chance import OVER_ALL_VALUES
 from derivations.notation.document import Line, Scope, written_out
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.text import text
 from derivations.notation.tree import (
+    ZERO,
     Apply,
     Bind,
     Call,
@@ -79,7 +80,13 @@ class _Place:
     def filled(self, new: Expr) -> Expr:
         for node, index in reversed(list(zip(self.around(), self.path, strict=False))):
             new = with_children(node, (*children(node)[:index], new, *children(node)[index + 1 :]))
-            new = times(new) if has_op(new, "*") else new
+            new = (
+                times(new)
+                if has_op(new, "*")
+                else folded(new)
+                if ZERO in children(new) and has_op(new, "+", "-")
+                else new
+            )
         return new
 
 
@@ -167,7 +174,7 @@ def _move(work: Working, node: Expr, is_whole: bool) -> list[Line]:
             return [equal(support.over(name, body), f"These are the values of {name}.")]
         case Bind(operator) if operator in (*INTEGRALS, "Sum"):
             return integral_steps(work, node)
-    raise NotFound(f"{text(node)} is not of a kind that is worked out")
+    raise NotFound(f"questions such as {text(node)} are not supported")
 
 
 def _divergence(work: Working, first: Expr, second: Expr) -> list[Line]:

@@ -56,7 +56,7 @@ def derivative_steps(work: Working, node: Apply) -> list[Line]:
     found = signed_sum((sign, derivative(work, term, by.name)) for sign, term in held)
     steps.append(equal(found, _rules([term for _, term in held], by.name)))
     short = tidied(work, found)
-    return [*steps, equal(short, "Collect the terms.")] if size(short) < size(found) else steps
+    return [*steps, equal(short, "Collect the terms.")] if size(short) < size(found) - 3 else steps
 
 
 def derivative(work: Working, tree: Expr, variable: str) -> Expr:

@@ -9,19 +9,22 @@ import sympy
 
 from derivations.derive.algebra import Algebra, Scalar, collect
 from derivations.derive.errors import NotFound
-from derivations.derive.printing import size
+from derivations.derive.printing import is_writable, size
 from derivations.derive.steps.forms import Collected, Form, recognised
+from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import Support, formulas, narrowed, record, title
 from derivations.derive.steps.moments import mean_under
-from derivations.derive.steps.powers import Powers, kernel_of, tidied
-from derivations.derive.steps.trees import equal, op, signed_sum, terms, times
+from derivations.derive.steps.powers import Powers, is_positive, kernel_of, tidied
+from derivations.derive.steps.trees import equal, folded, op, signed_sum, times
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind, Line
+from derivations.notation.meaning.evident import is_whole
 from derivations.notation.text import text
 from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, rational, substitute
 
 MOST_TERMS = 6  # of a sum that is written out
 _SHORT = 7  # a parameter of at most this size needs no name
+_INFINITE: dict[Expr, Scalar] = dict(zip(INFINITE, (sympy.oo, -sympy.oo), strict=True))
 _COMPARISONS = {sympy.Gt: ">", sympy.Ge: ">=", sympy.Lt: "<", sympy.Le: "<=", sympy.Ne: "!="}
 
 
@@ -54,6 +57,7 @@ def integral_steps(work: Working, binder: Bind, converges: bool = False) -> list
         routes = [
             partial(_as_a_density, work, body, variable, support, converges),
             partial(_as_a_mean, work, body, variable, support, converges),
+            partial(_by_substitution, work, body, variable, support, converges),
             partial(_split, work, body, variable, support),
             *[partial(_by_sympy, work, body, variable, support)] * work.is_patient,
         ]
@@ -104,9 +108,10 @@ def _term_by_term(work: Working, binder: Bind) -> list[Line]:
 def _as_a_density(work: Working, body: Expr, variable: str, support: Support, converges: bool) -> list[Line]:
     """The integrand is a density times a constant, and the density's integral is 1."""
     outside, collected = _apart(work, body, variable)
-    kernel = collected.product()
-    inside = support.over(variable, kernel)
-    steps = [equal(times(outside, inside), f"Collect the terms in {variable}, and take the rest outside.")]
+    kernel, steps = collected.product(), []
+    if outside != ONE or size(kernel) < size(body):
+        why = f"Collect the terms in {variable}{', and take the rest outside' * (outside != ONE)}."
+        steps.append(equal(times(outside, support.over(variable, kernel)), why))
     try:
         form = recognised(work, collected.source, variable, support)
     except NotFound as failure:
@@ -114,23 +119,51 @@ def _as_a_density(work: Working, body: Expr, variable: str, support: Support, co
     law = _law(work, form, variable, support, converges)
     density = formulas(work, op("pdf", form.value(Name(variable)), law))
     own = kernel_of(work, work.opened(density, variable), variable)
-    scale = tidied(work, op("/", own, density))
-    if form.family.name in ("Normal", "LogNormal", "Wald", "StudentT") or form.shift != ZERO:
-        outside = times(outside, _ratio(work, kernel, own, variable, form))
+    if (ratio := _ratio(work, kernel, own, variable, form)) != ONE:
+        outside = times(outside, ratio)
         why = "Complete the square." if form.family.name == "Normal" else "Bring it to the standard form."
         steps.append(equal(times(outside, support.over(variable, own)), why))
-    what = "term" if support.kind.is_whole else "integrand"
-    why = f"The {what} is the density of {text(law)}, without its constant."
-    steps.append(equal(times(outside, scale), why))
-    is_square = (
-        form.family.name == "Normal" and not support.kind.sizes
-    )  # written out, its exponent is one square
-    whole = times(outside, scale)
-    forms = [whole, *[work.without_parameters(whole)] * is_square]
-    return simplified(
-        steps,
-        min((tidied(work, one) for one in forms[::-1]), key=lambda tree: size(work.without_parameters(tree))),
-    )
+    whole = times(outside, tidied(work, op("/", own, density)))
+    what = "term is the mass function" if support.kind.is_whole else "integrand is the density"
+    steps.append(equal(whole, f"The {what} of {text(law)}, without its constant."))
+    # With its centre written out, the exponent of a scalar square comes to one square.
+    forms = [
+        *[work.without_parameters(whole)] * (form.family.name == "Normal" and not support.kind.sizes),
+        whole,
+    ]
+    shortest = min((tidied(work, one) for one in forms), key=lambda tree: size(work.without_parameters(tree)))
+    return simplified(steps, shortest)
+
+
+def _by_substitution(
+    work: Working, body: Expr, variable: str, support: Support, converges: bool
+) -> list[Line]:
+    """A change of variable that makes it a Gamma or a Beta integral."""
+    new = Name(work.fresh("t", "u", "s", besides=body.free))
+    old, upper = _substitution(work, Collected.of(work, body, variable), support, new)
+    values = support_in(Bind("Integral", new.name, ONE, (ZERO, upper)))
+    with work.binding(new.name, values.kind):
+        changed = times(substitute(body, {variable: old}), tidied(work, derivative(work, old, new.name)))
+        step = equal(values.over(new.name, changed), f"Substitute {variable} = {text(old)}.")
+        return [step, *_as_a_density(work, changed, new.name, values, converges)]
+
+
+def _substitution(work: Working, collected: Collected, support: Support, new: Name) -> tuple[Expr, Expr]:
+    """The variable in terms of the new one, which runs from 0 to the end that is given with it."""
+    algebra = collected.tidier.algebra
+    x = algebra.atom(Name(collected.variable))
+    if support.kind.is_whole or support.kind.sizes or support.lower in INFINITE:
+        raise NotFound("no substitution is known")
+    if support.upper not in INFINITE and (support.lower, support.upper) != (ZERO, ONE):
+        length = work.plain(op("-", support.upper, support.lower))
+        return folded(op("+", support.lower, op("*", length, new))), ONE
+    match [one.scalar for one in collected.terms if one.scalar != sympy.log(x)]:
+        case [sympy.Pow(base=base, exp=power)] if base == x and support.lower == ZERO and power.is_positive:
+            return op("^", new, algebra.write(1 / power)), support.upper
+        case [sympy.log(args=[line])] if support.upper in INFINITE and support.lower == ZERO:
+            if not (root := sympy.cancel(line / sympy.diff(line, x) - x)).has(x):
+                return op("/", times(algebra.write(root), new), op("-", ONE, new)), ONE
+    raise NotFound("no substitution is known")
 
 
 def simplified(steps: list[Line], short: Expr) -> list[Line]:
@@ -154,23 +187,11 @@ def _law(work: Working, form: Form, variable: str, support: Support, converges: 
         law = form.law(work, names | {"covariance": ["V_n", f"V_{variable}"]}, f"the square in {variable}")
     for allowed in () if converges else record(work, law).ranges():
         for condition in allowed.conditions:
-            condition = _as_usual(work, condition)
+            condition = is_positive(work, op("-", *condition.args[::-1]))
             if support.kind.is_whole and not work.holds(condition):
                 raise NotFound("its terms may not be positive")
             work.require(condition, "the integral converges only then")
     return law
-
-
-def _as_usual(work: Working, condition: Apply) -> Apply:
-    """a > 1, for 0 < a - 1."""
-    algebra = work.algebra()
-    gap = algebra.read(op("-", *condition.args[::-1]))
-    if (top := sympy.fraction(gap))[0].is_number and top[0] > 0:
-        gap = top[1]
-    gap = gap.as_content_primitive()[1]
-    parts = terms(algebra.write(gap))
-    larger, smaller = ([(1, term) for sign, term in parts if sign == side] or [(1, ZERO)] for side in (1, -1))
-    return op(">", signed_sum(larger), signed_sum(smaller))
 
 
 def _ratio(work: Working, kernel: Expr, own: Expr, variable: str, form: Form) -> Expr:
@@ -229,51 +250,48 @@ def _by_sympy(work: Working, body: Expr, variable: str, support: Support) -> lis
     value, symbol = algebra.read(body), algebra.atom(Name(variable))
     if support.kind.sizes or not algebra.holding(value, [variable]) <= {symbol}:
         raise NotFound(f"SymPy cannot see {variable} in {text(body)}")
-    if (
-        support.upper in INFINITE
-        and not support.kind.is_whole
-        and any(one.has(symbol) for one in value.atoms(sympy.gamma, sympy.beta))
-    ):
-        raise NotFound("a Gamma function has no integral")
-    ends = [
-        sympy.oo * (1, -1)[INFINITE.index(end)] if end in INFINITE else algebra.read(end)
-        for end in (support.lower, support.upper)
-    ]
-    wholes = {
-        atom: sympy.Dummy(integer=True, **{"positive" if atom.is_positive else "real": True})
-        for atom, tree in algebra.trees.items()
-        if isinstance(tree, Name) and algebra.kinds.get(tree.name, Kind()).is_whole
+    if not support.kind.is_whole and any(one.has(symbol) for one in value.atoms(sympy.gamma, sympy.beta)):
+        raise NotFound("no integral of a Gamma function is known")
+    ends = (_INFINITE.get(end) or algebra.read(end) for end in (support.lower, support.upper))
+    limits = sympy.Tuple(symbol, *ends)
+    known = {
+        atom: _with_what_is_known(work, algebra.trees[atom])
+        for atom in value.free_symbols | limits.free_symbols
     }
-    solver = sympy.summation if support.kind.is_whole else sympy.integrate
-    found = solver(value.xreplace(wholes), tuple(one.xreplace(wholes) for one in (symbol, *ends)))
-    found = _first_case(
-        work, algebra, sympy.piecewise_fold(found.xreplace({new: old for old, new in wholes.items()}))
-    )
-    answer = tidied(work, algebra.write(min(found, sympy.simplify(found), key=sympy.count_ops)))
+    back = {new: old for old, new in known.items()}
+    value, limits = value.xreplace(known), limits.xreplace(known)
+
+    def written(found: Scalar) -> Expr:
+        usual = _first_case(work, algebra, sympy.piecewise_fold(found).xreplace(back)).xreplace(known)
+        return algebra.write(min(usual, sympy.simplify(usual), key=sympy.count_ops).xreplace(back))
+
     if support.kind.is_whole:
+        answer = tidied(work, written(sympy.summation(value, limits)))
         is_series = support.upper in INFINITE
         return [
-            equal(
-                answer,
-                "Sum the series." if is_series else "Sum it: the terms are differences of this formula.",
-            )
+            equal(answer, "Sum the series." if is_series else "Each term is a difference of this formula.")
         ]
-    return _by_antiderivative(work, algebra, value, variable, support, answer)
-
-
-def _by_antiderivative(
-    work: Working, algebra: Algebra, value: Scalar, variable: str, support: Support, answer: Expr
-) -> list[Line]:
-    try:
-        primitive = sympy.integrate(value, algebra.atom(Name(variable)), conds="none")
-        tree = algebra.write(min(primitive, sympy.simplify(primitive), key=sympy.count_ops))
-    except NotFound:
-        return [equal(answer, "Substitute, so that it is a standard integral.")]
-    ends = (
+    primitive = sympy.integrate(value, limits[0], conds="none", meijerg=False)
+    if primitive.has(sympy.Integral) or not is_writable(primitive):
+        answer = tidied(work, written(sympy.integrate(value, limits)))
+        return [equal(answer, "This is a standard integral.")]
+    at_ends = [
+        sympy.limit(primitive, limits[0], end, side) for end, side in ((limits[2], "-"), (limits[1], "+"))
+    ]
+    is_plain = all(one.is_finite is not False and is_writable(one) for one in at_ends)
+    answer = tidied(work, written(at_ends[0] - at_ends[1] if is_plain else sympy.integrate(value, limits)))
+    tree = written(primitive)
+    upper, lower = (
         Bind("Limit" if end in INFINITE else "at", variable, tree, (end,))
         for end in (support.upper, support.lower)
     )
-    return [equal(op("-", *ends), "Find an antiderivative."), equal(answer, "Put in the two ends.")]
+    return [equal(op("-", upper, lower), "Find an antiderivative."), equal(answer, "Put in the two ends.")]
+
+
+def _with_what_is_known(work: Working, atom: Expr) -> Scalar:
+    """A symbol that tells SymPy whether the atom is positive, and whether it is whole."""
+    sign = "positive" if work.holds(op(">", atom, ZERO)) else "real"
+    return sympy.Dummy(integer=is_whole(atom, work.scope.kinds) or None, **{sign: True})
 
 
 def _first_case(work: Working, algebra: Algebra, found: Scalar) -> Scalar:

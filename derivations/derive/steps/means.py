@@ -63,6 +63,13 @@ class _Average:
             # Entries that share a hidden parent have a simple law only once that is held.
             shared = model.network.parents(last) - wholes(others) if model.is_plate(last) else set()
             return (*map(item, model.sorted(shared)), *others) if self.names[:-1] or shared else None
+        names = set(self.names)
+        shared = model.parents(map(item, names))
+        if len(names) > 1 and shared.isdisjoint(names) and not model.below(names, self.given):
+            others = [*self.given, *map(item, model.sorted(shared - wholes(self.given)))]
+            if others[len(self.given) :] and model.separate({last}, names - {last}, others):
+                return tuple(others)
+            others = [*self.given, *map(item, self.names[:-1])]
         needed = (model.network.parents(last) | set[str]().union(*(one.free for one in self.parts))) - {last}
         held = {name_of(one): one for one in others if wholes([one])}
         inner = tuple(held.get(name, item(name)) for name in model.order if name in needed)
@@ -178,7 +185,12 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
                 if first == second
                 else ", times both slopes"
             )
-            return [equal(spread, f"{average.law_in_words(Name(name), law)}: put in its variance{scaled}.")]
+            return [
+                equal(
+                    spread,
+                    f"{average.law_in_words(Name(name), law)}: put in its {'covariance matrix' if work.scope.kinds[name].sizes else 'variance'}{scaled}.",
+                )
+            ]
     if first == second and node.op == "Var":
         whole = op("-", average.of("E", op("^", first, TWO)), op("^", average.of("E", first), TWO))
         return [equal(whole, "The variance is the mean of the square, less the square of the mean.")]

@@ -16,8 +16,8 @@ from derivations.derive.steps.forms import Collected
 from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import STACKING, as_vectors, formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
-from derivations.derive.steps.powers import Powers, kernel_of
-from derivations.derive.steps.trees import equal, factors, op, replaced, signed_sum, terms, within
+from derivations.derive.steps.powers import Powers, is_positive, kernel_of
+from derivations.derive.steps.trees import equal, factors, op, replaced, terms, within
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Line
 from derivations.notation.text import text
@@ -136,12 +136,8 @@ def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int
     if kind.sizes:
         return
     for part in _positive_parts(collected, point, sign):
-        plain = signed_sum([*terms(algebra.write(collected.tidier.scalar(part)))])
-        larger, smaller = ([(1, t) for s, t in terms(plain) if s == side] or [(1, ZERO)] for side in (1, -1))
-        work.require(
-            op(">", signed_sum(larger), signed_sum(smaller)),
-            "otherwise no single point inside the range is best",
-        )
+        condition = is_positive(work, algebra.write(collected.tidier.scalar(part)))
+        work.require(condition, "otherwise no single point inside the range is best")
 
 
 def _positive_parts(collected: Collected, point: Expr, sign: int) -> Iterator[sympy.Expr]:

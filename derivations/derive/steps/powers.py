@@ -99,7 +99,7 @@ class Powers:
                 groups.setdefault((power, sympy.S.One if is_shared else base), []).append(base)
         for (power, _), bases in groups.items():
             top, bottom = (
-                sympy.fraction(sympy.Mul(*bases))
+                sympy.fraction(tidy(sympy.Mul(*bases)))
                 if len(bases) > 1 or bases[0].is_Pow or bases[0].is_Rational
                 else (bases[0], 1)
             )
@@ -184,6 +184,26 @@ def tidied(work: Working, tree: Expr) -> Expr:
         powers = replace(powers, exponents=(algebra.write(exponent),))
     short = powers.tree(work, lambda part: _tidied_within(tidier, part))
     return short if any(operations([tree], "exp", "Product")) else min(short, tree, key=size)
+
+
+def is_positive(work: Working, tree: Expr) -> Apply:
+    """The condition that it is, as one would write it: a > 1 for a - 1, and r < -1 for -r - 1."""
+    algebra = work.algebra()
+    above, below = sympy.fraction(gap := algebra.read(tree))
+    number, rest = (below if above.is_number and above > 0 else gap).as_content_primitive()[1].as_coeff_Add()
+    larger, smaller = (
+        sympy.Add(
+            *(
+                sign * term
+                for term in sympy.Add.make_args(rest)
+                if term.could_extract_minus_sign() == (sign < 0)
+            )
+        )
+        for sign in (1, -1)
+    )
+    if larger == 0:
+        return op("<", algebra.write(smaller), algebra.write(number))
+    return op(">", algebra.write(larger), algebra.write(smaller - number))
 
 
 def _under_one_sum(work: Working, tree: Expr) -> Expr:

@@ -115,6 +115,8 @@ def folded(tree: Expr) -> Expr:
             return kept
         case Apply("+" | "-", (kept, zero)) if zero == ZERO or has_op(zero, "zeros"):
             return kept
+        case Apply("+", (zero, kept)) if zero == ZERO:
+            return kept
         case Apply("^", (base, power)) if power == ZERO or base == ONE:
             return ONE
         case Apply("/", (top, Apply("/", (one, bottom)))) if one == ONE:
@@ -123,7 +125,7 @@ def folded(tree: Expr) -> Expr:
 
 
 def entry_by_entry(tree: Expr, vector: str, entry: Name) -> Bind | None:
-    """The tree as one product whose factor i has `entry` for entry i of the vector, and no other."""
+    """The tree as one product whose factor i has `entry` for the vector's entry i, and no other."""
     plates = [one for one in factors(tree) if isinstance(one, Bind) and one.op == "Product"]
     if len(plates) != len(factors(tree)) or len({one.args for one in plates}) != 1:
         return None
