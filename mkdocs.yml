@@ -36,6 +36,7 @@ plugins:
         - map.md
         - facts.md
         - manual/tutorial.md
+        - manual/derive.md
         - manual/commands.md
         - manual/python.md
         - manual/format.md

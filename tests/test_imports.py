@@ -101,11 +101,15 @@ def test_nothing_imports_a_parser_that_runs_text_as_code():
 def test_a_folder_does_not_hide_the_function_of_its_name():
     import_module("derivations.check.text")
     import_module("derivations.fit.options")
+    import_module("derivations.derive.text")
     assert inspect.isfunction(derivations.check)
+    assert inspect.isfunction(derivations.derive)
     assert inspect.isfunction(derivations.fit)
 
 
-@pytest.mark.parametrize("words", [["--help"], ["list"], ["list", "--json"], ["check", "--help"]])
+@pytest.mark.parametrize(
+    "words", [["--help"], ["list"], ["list", "--json"], ["check", "--help"], ["derive", "--help"]]
+)
 def test_quick_commands_do_not_import_sympy(words):
     run = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "derivations", *words], capture_output=True, text=True

@@ -14,12 +14,11 @@ from derivations.book.steps import granted_html, steps_html
 from derivations.check.library import Library
 from derivations.check.report import PROVED, Report
 from derivations.check.text import check_text
-from derivations.derive.source import asks
 from derivations.derive.text import derive_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declarations_latex, definition_latex, latex
 from derivations.notation.mathml import typeset
-from derivations.notation.parse import comments
+from derivations.notation.parse import asks, comments
 
 
 def checked(block: Block, page: Page) -> str:

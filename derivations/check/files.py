@@ -52,7 +52,10 @@ def _read_file(path: str, library: Library, seconds: float) -> Read | None:
     markdown = Path(path).suffix.lower() in MARKDOWN or (path == STANDARD_INPUT and any(deriv_blocks(text)))
     if not markdown:
         return read_text(text, name, library, seconds)
-    blocks = [read_text(block, name, library, seconds, fence + 1) for block, fence, _ in deriv_blocks(text)]
+    blocks = [
+        read_text(block, name, library, seconds, fence + 1, in_notes=True)
+        for block, fence, _ in deriv_blocks(text)
+    ]
     return joined(blocks) if blocks else None
 
 

@@ -12,7 +12,7 @@ from derivations.check.report import Report
 from derivations.errors import BrokenResult
 from derivations.notation.document import Chain
 from derivations.notation.errors import NotationError
-from derivations.notation.parse import parse_document
+from derivations.notation.parse import asks, parse_document, parse_passages
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,22 @@ def check_text(
     return read_text(text, name, library, seconds, first_line).check()
 
 
-def read_text(text: str, name: str, library: Library, seconds: float, first_line: int = 1) -> Read:
+def read_text(
+    text: str, name: str, library: Library, seconds: float, first_line: int = 1, in_notes: bool = False
+) -> Read:
+    """A block `in_notes` may have a `= ?`, which the plugin works out. The steps above it are checked."""
     try:
-        chains = parse_document("\n" * (first_line - 1) + text)
+        padded = "\n" * (first_line - 1) + text
+        chains = _without_questions(padded) if in_notes and asks(text) else parse_document(padded)
         return Read(Report(name), (Checker(chains, library.lemma, Bench(library.runner, seconds)),))
     except (NotationError, BrokenResult) as error:
         return Read(unreadable(name, error, first_line))
+
+
+def _without_questions(text: str) -> list[Chain]:
+    stated = ((one.chain, bool(one.question)) for one in parse_passages(text, questions=True) if one.chain)
+    chains = (replace(chain, lines=chain.lines[:-1]) if is_asked else chain for chain, is_asked in stated)
+    return [chain for chain in chains if chain.lines]
 
 
 def unreadable(name: str, error: NotationError | BrokenResult, first_line: int = 1) -> Report:

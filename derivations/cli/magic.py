@@ -12,8 +12,8 @@ from derivations.check.report import Printer, Report
 from derivations.check.text import Checked, check_text
 from derivations.cli.typeset import markdown_blocks
 from derivations.derive.answer import Answer, Derived
-from derivations.derive.source import asks
 from derivations.derive.text import derive_text
+from derivations.notation.parse import asks
 
 
 @dataclass(frozen=True)

@@ -14,3 +14,7 @@ class NotFound(BrokenResult):
     def __init__(self, message: str, steps: Sequence[Line] = ()) -> None:
         super().__init__(message)
         self.steps = list(steps)
+
+
+class DoesNotExist(Exception):
+    """What is asked for has no value, so no other route is worth trying."""

@@ -19,7 +19,7 @@ _FROM_THE_JOINT = (
 
 @dataclass(frozen=True)
 class Path:
-    """Steps that hold, and whether they reach the last that was found. They may have a `start` of their own."""
+    """Steps that hold, perhaps from a `start` of their own, and whether they reach the last one found."""
 
     steps: tuple[Line, ...]
     is_whole: bool

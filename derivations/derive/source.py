@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from derivations.check.relevance import mentioned
 from derivations.derive.solution import Aside, Condition, Named, Solution
 from derivations.notation.document import Chain, Citation, Line
-from derivations.notation.errors import NotationError
 from derivations.notation.parse import Passage, parse_passages
 from derivations.notation.parse.tokens import lines, rows
 from derivations.notation.text import definition_text, step_text, text
@@ -148,13 +146,6 @@ class Source:
             if head := "  ".join(filter(None, [before, *comments])):
                 printed.copy(head, question.line)
             printed.steps(solution.steps)
-
-
-def asks(written: str) -> bool:
-    """Whether a text has a `= ?`. One that cannot be read has none."""
-    with suppress(NotationError):
-        return "?" in written and any(token.kind == "?" for row in rows(written) for token in row.tokens)
-    return False
 
 
 def _used(solutions: Sequence[Solution]) -> set[str]:

@@ -91,3 +91,15 @@ def test_the_installed_book_builds_in_an_empty_folder(tmp_path, tmp_path_factory
     assert done.returncode == 0, done.stderr
     assert "What was checked" in (tmp_path / "site/coins/beta-posterior/index.html").read_text("utf-8")
     assert [path.name for path in tmp_path.iterdir()] == ["site"]
+
+
+def test_a_question_is_worked_out_in_the_page(tmp_path, installed):
+    asked = "let a, b: positive\nr ~ Gamma(a, b)\nt ~ Exponential(r)\n\np(r | t) = ?"
+    hard = "w ~ Normal(0, 1)\ny ~ Bernoulli(sigmoid(w))\n\np(w | y) = ?"
+    done = build(tmp_path, installed, f"# Week 2\n\n```deriv\n{asked}\n```\n\n```deriv\n{hard}\n```\n")
+    assert done.returncode == 0, done.stderr
+    page = BeautifulSoup((tmp_path / "site" / "index.html").read_bytes(), "html.parser")
+    worked, stuck = page.select(".derivation")
+    assert worked.select(".why")[0].text.startswith("Bayes' rule")
+    assert "Gamma density" in worked.select(".why")[-3].text
+    assert "No closed form was found" in stuck.text

@@ -16,7 +16,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "manual"
 
 
 @pytest.mark.parametrize(
-    "page", ["commands", "python", "tutorial", "probability", "adding-a-result", "../../README"]
+    "page", ["commands", "python", "tutorial", "derive", "probability", "adding-a-result", "../../README"]
 )
 def test_the_examples_are_true(page, command, tmp_path, monkeypatch):
     monkeypatch.setattr(
@@ -46,7 +46,8 @@ def test_the_examples_are_true(page, command, tmp_path, monkeypatch):
             ), messages
             names, examples = session.globs, examples + 1
         elif block.info in ("deriv", "checked"):
-            assert (report := derivations.check(block.content)).verdict == "proved", str(report)
+            judge = derivations.derive if "= ?" in block.content else derivations.check
+            assert (report := judge(block.content)).verdict == "proved", str(report)
             examples += 1
         elif block.type == "fence" and block.content.startswith("%%derivation\n"):
             assert derivations.check(block.content.partition("\n")[2]).verdict == "proved"

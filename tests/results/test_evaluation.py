@@ -8,10 +8,10 @@ import sympy
 from scipy import special, stats
 
 import derivations
+from derivations.derive.evaluation.point import Point
 from derivations.derive.explicit import explicit
 from derivations.errors import BadInput
 from derivations.notation.parse import parse_expression, parse_scope
-from derivations.derive.evaluation.point import Point
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(5, 3)), RANDOM.normal(size=5)

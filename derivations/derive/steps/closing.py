@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 
-from derivations.derive.errors import NotFound
+from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.printing import size
 from derivations.derive.solution import INTEGRALS, Notebook, Solution, is_closed, is_open
 from derivations.derive.steps.densities import density_steps, found, in_place_of
@@ -39,23 +39,24 @@ from derivations.notation.tree import (
 )
 
 MOST_MOVES = 40
+_BRIEF = 24  # an answer of at most this size is shown without the names of its parameters
 
 
 def solve(question: Expr, scope: Scope, notebook: Notebook) -> tuple[Solution, Notebook]:
     """With the notebook for the next question."""
-    work, steps, obstacle = Working(scope, notebook), list[Line](), ""
+    work, steps, obstacle, lemma = Working(scope, notebook), list[Line](), "", ""
     try:
         for step in _steps(work, question):
             steps.append(step)
-    except NotFound as failure:
+    except (NotFound, DoesNotExist, ShapeMismatch, Unsupported) as failure:
         obstacle = str(failure)
-    except (ShapeMismatch, Unsupported) as lack:
-        obstacle = str(lack)
+    else:
+        closed = steps[-1].expression if steps else question
+        lemma = work.learn(question, closed) if has_op(question, "p") and question not in work.known else ""
+        steps += _finished(work, closed)
     steps = moving(question, steps) or (
         [] if obstacle else [equal(question, "This is a closed form already.")]
     )
-    is_new = has_op(question, "p") and not obstacle and question not in work.known
-    lemma = work.learn(question, steps[-1].expression) if is_new else ""
     definitions = work.scope.definitions[len(scope.definitions) :]
     notebook = replace(
         notebook, definitions=definitions, known=notebook.known if work.conditions else work.known
@@ -100,7 +101,6 @@ def _steps(work: Working, tree: Expr) -> Iterator[Line]:
     for _ in range(MOST_MOVES):
         path = _innermost(tree, tried)
         if path is None:
-            yield from _finished(work, tree)
             return
         place = _Place(tree, path)
         *outer, node = place.around()
@@ -196,19 +196,19 @@ def _divergence(work: Working, first: Expr, second: Expr) -> list[Line]:
 
 def _finished(work: Working, tree: Expr) -> Iterator[Line]:
     """A density stays under its name, unless it is taken at a number, or something is done to it."""
-    parts = list(operations([tree], "pdf"))
-    is_named = all(has_op(one, "pdf", "Product") for one in factors(tree)) and all(
-        one.args[0].free for one in parts
-    )
-    if parts and is_named:
+    densities = list(operations([tree], "pdf"))
+    is_at_a_number = any(not one.args[0].free for one in densities)
+    if densities and all(has_op(one, "pdf", "Product") for one in factors(tree)) and not is_at_a_number:
+        if size(written := work.without_parameters(tree)) <= _BRIEF:
+            yield equal(written, "Write out the parameters.")
         return
-    with suppress(NotFound):
-        if parts and len(terms(tree)) == 1 or any(not one.args[0].free for one in parts):
-            tree = formulas(work, tree)
-            yield equal(tree, "Write out each density.")
-        forms = [
-            tidied(work, one)
-            for one in dict.fromkeys([tree, work.without_parameters(tree), work.scope.unfold(tree)])
-        ]
-        if size(short := min(forms, key=size)) < size(tree) - any(operations([tree], "exp")) * 4:
-            yield equal(short, "Simplify.")
+    with suppress(NotFound, ShapeMismatch, Unsupported):
+        if is_at_a_number or (densities and len(terms(tree)) == 1):
+            yield equal(tree := formulas(work, tree), "Write out each density.")
+        # An exponential is rearranged only for a clear gain.
+        if size(short := tidied(work, tree)) < size(tree) - 4 * any(operations([tree], "exp")):
+            yield equal(tree := short, "Simplify.")
+        forms = dict.fromkeys([work.without_parameters(tree), work.scope.unfold(tree)])
+        written = min((tidied(work, one) for one in forms), key=size)
+        if written.free != tree.free and size(written) <= max(size(tree) - 1, _BRIEF * (tree not in forms)):
+            yield equal(written, "Write out the definitions, and simplify.")

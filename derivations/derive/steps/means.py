@@ -178,19 +178,9 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
     if law and is_linear(work, first, name) and is_linear(work, second, name):
         with suppress(NotFound):
             spread = covariance_under(work, law, name, first, second)
-            scaled = (
-                ""
-                if first == second == Name(name)
-                else ", times the square of the slope"
-                if first == second
-                else ", times both slopes"
-            )
-            return [
-                equal(
-                    spread,
-                    f"{average.law_in_words(Name(name), law)}: put in its {'covariance matrix' if work.scope.kinds[name].sizes else 'variance'}{scaled}.",
-                )
-            ]
+            what = "covariance matrix" if work.scope.kinds[name].sizes else "variance"
+            scaled = "" if first == second == Name(name) else ", times the slope on each side"
+            return [equal(spread, f"{average.law_in_words(Name(name), law)}: put in its {what}{scaled}.")]
     if first == second and node.op == "Var":
         whole = op("-", average.of("E", op("^", first, TWO)), op("^", average.of("E", first), TWO))
         return [equal(whole, "The variance is the mean of the square, less the square of the mean.")]

@@ -104,7 +104,7 @@ def number(value: Fraction | int) -> Expr:
 
 
 def folded(tree: Expr) -> Expr:
-    """Without the arithmetic on whole numbers, the zeros and the ones that plain values leave in a formula."""
+    """Without the arithmetic, the zeros and the ones that plain values leave in a formula."""
     tree = with_children(tree, tuple(map(folded, children(tree))))
     if has_op(tree, "+", "-", "*") and (value := rational(tree)) is not None:
         return number(value)

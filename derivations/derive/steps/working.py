@@ -12,7 +12,7 @@ from typing import TypeVar
 from derivations.check.relevance import mentioned, narrowed
 from derivations.check.tasks import attempt
 from derivations.derive.algebra import Algebra
-from derivations.derive.errors import NotFound
+from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.find import constants
 from derivations.derive.solution import Aside, Condition, Known, Named, Notebook
 from derivations.derive.steps.trees import moving, op
@@ -171,7 +171,7 @@ class Working:
         if self.holds(condition) or self.is_local(condition):
             return
         if all(rational(self.scope.unfold(side)) is not None for side in condition.args):
-            raise NotFound(f"there is none unless {text(condition)}, which is false")
+            raise DoesNotExist(f"it would need {text(condition)}, which is false: {why}")
         self.suppose(condition, why)
 
     def suppose(self, condition: Expr, why: str) -> None:

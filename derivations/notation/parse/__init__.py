@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
@@ -23,6 +24,7 @@ from derivations.notation.tree import Expr
 
 __all__ = [
     "Passage",
+    "asks",
     "comments",
     "parse_condition",
     "parse_document",
@@ -115,6 +117,13 @@ def parse_document(text: str, scope: Scope = _EMPTY) -> tuple[Chain, ...]:
             "there is no claim to check", 1, 1, "write an expression, and under it a line such as `= ...`"
         )
     return chains
+
+
+def asks(text: str) -> bool:
+    """Whether a text has a `= ?`. One that cannot be read has none."""
+    with suppress(NotationError):
+        return "?" in text and any(token.kind == "?" for row in rows(text) for token in row.tokens)
+    return False
 
 
 def comments(text: str) -> dict[int, str]:
