@@ -76,10 +76,8 @@ def require_unbounded(givens: Sequence[Expr]) -> None:
     parts = [part for given in givens for part in conjuncts(given)]
     names = {name for one in map(stated, parts) if one for name in one.names}
     for part in parts if names else ():
-        is_range = any(operations([part], "<", "<=", ">", ">=")) and not any(
-            isinstance(node, Random) for node in walk(part)
-        )
-        if is_range and (bounded := names & part.free):
+        is_plain = not any(isinstance(node, Random) or has_op(node, "call") for node in walk(part))
+        if is_plain and any(operations([part], "<", "<=", ">", ">=")) and (bounded := names & part.free):
             raise Unsupported(
                 f"a stated density holds at every value of `{min(bounded)}`, so it cannot stand with a bound "
                 "on that name; declare a kind, as in `random positive`, or put the bound before `=>`"
