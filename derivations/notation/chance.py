@@ -46,7 +46,7 @@ SUPPORT_INDEX = "k″"  # of a sum in the support of a vector; no one can type i
 class Parametrised(Apply):
     """A density that lists `fixed` parts of a law after its bar, as in p(x | theta).
 
-    They are for the printers alone: it equals the density without them, and a rebuilt node loses them.
+    They are for the printers alone: it equals the density without them, and new parts lose them.
     """
 
     fixed: tuple[Expr, ...] = ()

@@ -230,3 +230,10 @@ def test_a_parameter_is_bold_only_where_a_vector_fits(definition, head, scope):
 def test_the_books_densities_set_their_parameters_after_a_bar(name, family):
     scope = parse_scope(f"let z: real\ndefine {name}(x, m) = x*m")
     assert latex(parse_expression(f"{name}(z, 2)", scope), scope) == rf"{family}(z \mid 2)"
+
+
+@pytest.mark.parametrize("operand", ["a", "u", "v[1]", "(v.T*v)"])
+def test_the_squared_length_of_a_number_is_printed_as_its_product(operand):
+    scope = parse_scope("let a: real\nlet u: vector(1)\nlet v: vector(2)")
+    typed, product = (parse_expression(x, scope) for x in (f"||{operand}||^2", f"{operand}.T * {operand}"))
+    assert latex(typed, scope) == latex(product, scope)

@@ -55,7 +55,7 @@ class Printer(Place):
                 return Box(_joined(self.terms(expr)), Level.SUM)
             case Apply("neg", (operand,)):
                 return Box("-" + self.box(operand).at(Level.PRODUCT).tex, Level.SIGN)
-            case TypedNorm(_, (_, vector)) if self.is_vector(vector):
+            case TypedNorm(_, (_, vector)) if self._is_typed_norm(expr):
                 return Box(self.norm(vector) + "^{2}", Level.POWER)
             case Apply("*"):
                 return self._product(expr)
@@ -105,7 +105,7 @@ class Printer(Place):
 
     def _factors(self, expr: Expr) -> tuple[list[Piece], list[Box]]:
         factors: list[Expr] = []
-        while isinstance(expr, Apply) and expr.op == "*" and not isinstance(expr, TypedNorm):
+        while isinstance(expr, Apply) and expr.op == "*" and not self._is_typed_norm(expr):
             expr, last = expr.args
             factors.append(last)
         factors.append(expr)
@@ -137,6 +137,9 @@ class Printer(Place):
         # An evaluation bar does not show where it begins.
         barred = isinstance(expr, Bind) and expr.op == "at" and not first
         return box.bracketed() if barred or (box.greedy and not last) else box
+
+    def _is_typed_norm(self, expr: Expr) -> bool:
+        return isinstance(expr, TypedNorm) and self.is_vector(expr.args[1])
 
     def _is_squared_norm(self, left: Expr, right: Expr) -> bool:
         compound = isinstance(right, Apply) and right.op in ("+", "-", "*", "/")
