@@ -16,7 +16,7 @@ from derivations.kernel.algebra import Atom, Scalar
 from derivations.kernel.matrices import Matrix
 from derivations.notation.errors import Unsupported
 from derivations.notation.text import text
-from derivations.search import attempts, prove
+from derivations.search import prove
 from derivations.search.advisor import Search
 from tests.kernel.proving import claims_in, last_claim
 
@@ -26,15 +26,14 @@ SAMPLE = Random(0).sample(sorted(CLAIMS), 40)
 
 def course(name):
     """The outcome, and every question that the kernel put to the search on the way to it."""
-    asked = []
+    asked, settle = [], Search.settle
 
-    class Recording(Search):
-        def settle(self, ctx, value, wanted):
-            asked.append(repr((value.order, [*map(len, value.terms)], sorted(wanted or ()))))
-            super().settle(ctx, value, wanted)
+    def recorded(search, ctx, value, wanted):
+        asked.append(repr((value.order, [*map(len, value.terms)], sorted(wanted or ()))))
+        settle(search, ctx, value, wanted)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(attempts, "Search", Recording)
+        patch.setattr(Search, "settle", recorded)
         return [outcome(name), *asked]
 
 
