@@ -1,6 +1,7 @@
 """What tests in every folder share: outside files, a browser, an installed copy, and the rule on skips."""
 
 import compileall
+import gc
 import json
 import os
 import shutil
@@ -139,6 +140,12 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "shared" in item.fixturenames:
             item.add_marker("shared")
+
+
+def pytest_collection_finish():
+    """As in a worker: a proof makes many small objects, and each collection would walk all the tests too."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _fail_a_skip_in_ci(report):
