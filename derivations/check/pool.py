@@ -85,6 +85,17 @@ def each(function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[
         threads.shutdown(wait=False, cancel_futures=True)
 
 
+def warm_up() -> None:
+    """Have a worker make its imports while this process makes its own. If it cannot, a task will say so."""
+
+    def start() -> None:
+        with suppress(Exception):
+            run(os.getpid)
+
+    with suppress(RuntimeError):  # no room for a thread
+        threading.Thread(target=start, daemon=True).start()
+
+
 @contextmanager
 def until(left: threading.Event) -> Iterator[None]:
     """Within it, this thread's tasks are stopped with `Abandoned` once the event is set."""

@@ -14,6 +14,9 @@ def configure_verify(parser: argparse.ArgumentParser) -> None:
 
 
 def run_verify(arguments: argparse.Namespace) -> int:
+    from derivations.check import pool
+
+    pool.warm_up()
     from derivations.results.verify import verify
 
     ids = arguments.ids or [*(entry.id for entry in results.entries()), *results.ids()]

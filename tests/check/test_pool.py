@@ -3,6 +3,7 @@
 import operator
 import os
 import signal
+import threading
 import time
 
 import psutil
@@ -101,3 +102,14 @@ def test_work_that_nobody_waits_for_is_stopped(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         list(pool.each(lambda marker: pool.run(announce_and_sleep, marker), interrupted()))
     assert psutil.wait_procs(workers, timeout=60)[1] == []
+
+
+def test_the_worker_that_was_warmed_up_takes_the_first_task():
+    pool.stop()
+    before = set(threading.enumerate())
+    pool.warm_up()
+    for thread in set(threading.enumerate()) - before:
+        if thread.name.endswith("(start)"):
+            thread.join()
+    [worker] = pool._workers.idle
+    assert pool.run(os.getpid) == worker.process.pid
