@@ -171,7 +171,8 @@ class Algebra:
             if value.has(sympy.log(sympy.pi)) and value.has(sympy.log(2)):
                 value = value.xreplace({sympy.log(sympy.pi): sympy.log(2 * sympy.pi) - sympy.log(2)})
             return scalar_tree(value, self.trees, self.later)
-        return sum_tree([scalar_tree(c, self.trees, self.later, _word_tree(w)) for w, c in value.items()])
+        terms = [scalar_tree(c, self.trees, self.later, _word_tree(word)) for word, c in value.items()]
+        return sum_tree(sorted(terms, key=lambda term: isinstance(term, Name) and term.name in self.later))
 
     def atom(self, tree: Expr) -> Scalar:
         key = _with_standard_bound_names(tree)
@@ -293,6 +294,8 @@ class Algebra:
         """Factor by factor, as SymPy would multiply 2 (a + b) out."""
         if isinstance(tree, Apply) and tree.op == "*" and all(self.shape(one).is_scalar for one in tree.args):
             return self._reciprocal(tree.args[0]) * self._reciprocal(tree.args[1])
+        if isinstance(tree, Apply) and tree.op == "^" and isinstance(tree.args[1], Number):
+            return self._reciprocal(tree.args[0]) ** self.read(tree.args[1])
         return 1 / self.factored(self.read(tree))
 
     def _common(self, value: Matrix) -> Scalar:

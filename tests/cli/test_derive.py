@@ -30,7 +30,7 @@ def test_json(derive):
     document = derive(MEAN, "--json").json
     assert (document["verdict"], document["text"]) == ("proved", derive(MEAN).out)
     [answer] = document["answers"]
-    assert (answer["line"], answer["expression"]) == (5, "(2*b + x^2) / (2*a - 1)")
+    assert (answer["line"], answer["expression"]) == (5, "(b + x^2/2) / (a - 1/2)")
 
 
 def test_latex_has_the_names_the_conditions_and_the_reasons(derive):

@@ -203,12 +203,15 @@ def _finished(work: Working, tree: Expr) -> Iterator[Line]:
             yield equal(written, "Write out the parameters.")
         return
     with suppress(NotFound, ShapeMismatch, Unsupported):
-        if is_at_a_number or (densities and len(terms(tree)) == 1):
+        if is_at_a_number or (densities and len(terms(tree)) == 1 and not has_op(tree, "Sum", "Product")):
             yield equal(tree := formulas(work, tree), "Write out each density.")
+        if has_op(tree, "log") and len(terms(apart := work.plain(tree))) > 1:
+            yield equal(apart, "The logarithm of a product is a sum.")
+            return
         # An exponential is rearranged only for a clear gain.
         if size(short := tidied(work, tree)) < size(tree) - 4 * any(operations([tree], "exp")):
             yield equal(tree := short, "Simplify.")
         forms = dict.fromkeys([work.without_parameters(tree), work.scope.unfold(tree)])
-        written = min((tidied(work, one) for one in forms), key=size)
+        written = min((tidied(work, work.plain(one)) for one in forms), key=size)
         if written.free != tree.free and size(written) <= max(size(tree) - 1, _BRIEF * (tree not in forms)):
             yield equal(written, "Write out the definitions, and simplify.")

@@ -19,6 +19,7 @@ from derivations.derive.steps.trees import (
     entry_by_entry,
     equal,
     factors,
+    folded,
     listed,
     op,
     proportional,
@@ -295,7 +296,7 @@ def _at_values(work: Working, targets: Items, given: Items) -> list[Line]:
     density = work.opened(density, *map(name_of, targets))
     for label, place in zip(labels, values, strict=True):
         density = replaced(density, own_value(label), Name(place))
-    density = settled(work, substitute(density, values))
+    density = folded(settled(work, substitute(density, values)))
     return [
         equal(density, f"Put {listed([one for one in targets if not is_own(one)])} into the density above.")
     ]

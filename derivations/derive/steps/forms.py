@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import sympy
 
@@ -196,15 +196,29 @@ _WORDS = {
 
 def recognised(work: Working, kernel: Expr, variable: str, support: Support) -> Form:
     """The family whose density on this support is the kernel, up to a factor."""
-    shifts: list[Expr] = [ZERO]
-    if support.upper == ABOVE_ALL and support.lower not in (ZERO, *INFINITE):
-        shifts.append(support.lower)
-    for shift in shifts:
-        moved = substitute(kernel, {variable: op("+", Name(variable), shift)}) if shift != ZERO else kernel
-        for family, ends in _candidates(replace(support, lower=ZERO) if shift != ZERO else support):
+    moved: dict[Expr, tuple[Expr, Support]] = {ZERO: (kernel, support)}
+    moved |= _from_zero(work, kernel, variable, support)
+    for shift, (tree, values) in moved.items():
+        for family, ends in _candidates(values):
             with suppress(NotFound):
-                return Form(family, _parameters(work, moved, variable, family, ends), shift)
+                return Form(family, _parameters(work, tree, variable, family, ends), shift)
     raise NotFound(f"no family's density in {variable} was recognised in {text(kernel)}")
+
+
+def _from_zero(
+    work: Working, kernel: Expr, variable: str, support: Support
+) -> dict[Expr, tuple[Expr, Support]]:
+    """By its lower end: the kernel and the support of the variable less that."""
+    lower, upper = support.lower, support.upper
+    if lower in (ZERO, *INFINITE) or not (upper == ABOVE_ALL or support.kind.is_whole):
+        return {}
+    upper = upper if upper == ABOVE_ALL else work.plain(op("-", upper, lower))
+    return {
+        lower: (
+            substitute(kernel, {variable: op("+", Name(variable), lower)}),
+            Support(support.kind, ZERO, upper),
+        )
+    }
 
 
 def _candidates(support: Support) -> Iterator[tuple[Family, dict[str, Expr]]]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import sympy
 
 from derivations.derive.algebra import Algebra, Scalar, collect
-from derivations.derive.errors import NotFound
+from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.printing import is_writable, size
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.gradients import derivative
@@ -61,10 +63,22 @@ def integral_steps(work: Working, binder: Bind, converges: bool = False) -> list
             partial(_split, work, body, variable, support),
             *[partial(_by_sympy, work, body, variable, support)] * work.is_patient,
         ]
+        if support.kind.is_whole and not converges:  # a series may converge where its terms are no masses
+            routes.append(routes[0])
+            routes[0] = partial(_needing_nothing, work, routes[0])
         try:
             return steps + work.first_of(routes)
         except NotFound as failure:
             raise NotFound(str(failure), steps + failure.steps) from None
+
+
+def _needing_nothing(work: Working, route: Callable[[], list[Line]]) -> list[Line]:
+    before = work.conditions
+    with suppress(DoesNotExist):
+        steps = route()
+        if work.conditions == before:
+            return steps
+    raise NotFound("no formula was found for the sum")
 
 
 def at_value(work: Working, tree: Expr, variable: str, value: Expr) -> Expr:
@@ -188,9 +202,10 @@ def _law(work: Working, form: Form, variable: str, support: Support, converges: 
     for allowed in () if converges else record(work, law).ranges():
         for condition in allowed.conditions:
             condition = is_positive(work, op("-", *condition.args[::-1]))
-            if support.kind.is_whole and not work.holds(condition):
-                raise NotFound("its terms may not be positive")
-            work.require(condition, "the integral converges only then")
+            work.require(
+                condition,
+                f"the {'sum has this form' if support.kind.is_whole else 'integral converges'} only then",
+            )
     return law
 
 

@@ -14,7 +14,7 @@ from derivations.derive.steps.gradients import derivative, is_linear
 from derivations.derive.steps.laws import filled, record, title
 from derivations.derive.steps.trees import op, replaced
 from derivations.derive.steps.working import Working
-from derivations.notation.families import FAMILIES, law_of
+from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.meaning.laws import Law, entry_law
 from derivations.notation.text import text
 from derivations.notation.tree import Apply, Bind, Expr, Name, Number, operations, substitute
@@ -102,7 +102,8 @@ def mean_under(work: Working, law: Expr, variable: str, tree: Expr) -> Expr:
     tree = work.opened(tree, variable)
     if tree == Name(variable):
         return moment(work, law, 1)
-    if single := one_entry(work, law, variable, tree):
+    is_share = family_of(law).name == "Dirichlet" and is_linear(work, tree, variable)
+    if not is_share and (single := one_entry(work, law, variable, tree)):
         with work.binding(single.name, record(work, single.law).kind):
             return mean_under(work, single.law, single.name, single.tree)
     if is_linear(work, tree, variable):
