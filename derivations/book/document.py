@@ -31,13 +31,19 @@ def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     library = Library(results.chains)
     if asks(text):
         derived = derive_text(text, name, line, library=library)
-        text, verdicts, report = derived.text, derived.checked, derived.report
+        text, verdicts, report = _in_sentences(derived.text), derived.checked, derived.report
     else:
         report = (verdicts := check_text(text, name, line, library=library)).report
     if report.verdict != PROVED:
         raise PageError(str(report))
     remarks = {number + line - 1: remark for number, remark in comments(text).items()}
     return _document_html(verdicts.chains, verdicts.report, remarks, anchor)
+
+
+def _in_sentences(text: str) -> str:
+    """A page prints these comments apart from their lines, so each must say what it is about."""
+    text = re.sub(r"(?m)^(define (\w+) = [^#\n]*# )(.*[^.\n])$", r"\1\2 is \3.", text)
+    return re.sub(r"(?m)^(suppose ([^#\n]*?) *# )(.*[^.\n])$", r"\1This needs \2: \3.", text)
 
 
 def _document_html(chains: Sequence[Chain], report: Report, remarks: Mapping[int, str], anchor: str) -> str:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -26,6 +27,8 @@ from derivations.notation.tree import (
     children,
     free_names,
     has_op,
+    operations,
+    rational,
     substitute,
     with_children,
 )
@@ -258,6 +261,12 @@ class Algebra:
             form = "column" if word[-1].form == "column" and not word[-1].transposed else "general"
             whole = Bind("Sum", index, self.write({word: c}), bounds)
             return self._leaf(whole, "symmetric" if transposed(word) == word else form)
+        first, last = map(rational, bounds)
+        if (
+            first and last and not word and any(operations([term := self.write(c)], "Block"))
+        ):  # observed values
+            places = (Number(Fraction(k)) for k in range(int(first), int(last) + 1))
+            return total(self.read(substitute(term, {index: place})) for place in places)
         count = self.read(bounds[1]) - self.read(bounds[0]) + 1
         scalar = count if c == 1 else self.atom(Bind("Sum", index, self.write(c), bounds))
         return {word: scalar} if word else scalar
@@ -361,8 +370,15 @@ class Algebra:
         rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (_word_tree(word),)))
         return c**size * rest
 
+    def _length(self, word: Word) -> Fraction | None:
+        return rational(self.shape(_word_tree(word)).rows)
+
     def _entry(self, word: Word, index: Expr) -> Scalar:
         match word:
+            case (Factor(Apply("Block", rows)),) if isinstance(index, Number) and len(rows) == self._length(
+                word
+            ):
+                return self.read(children(rows[int(index.value) - 1])[0])
             case (Factor(Apply("ones")),):
                 return sympy.Integer(1)
             case (Factor(Bind("Vector", bound, body, (Number(first), _))),) if first == 1:

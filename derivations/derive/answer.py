@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from derivations.check.report import ERROR, PROVED, UNDECIDED, Printer, Report, counted, worst
 from derivations.check.text import Checked
 from derivations.errors import BadInput
-from derivations.notation.document import Scope
+from derivations.notation.document import Declaration, Kind, Scope
 from derivations.notation.text import text
-from derivations.notation.tree import Expr
+from derivations.notation.tree import ONE, Apply, Expr, Name, children, with_children
 
 if TYPE_CHECKING:
     import sympy
 
     from derivations.derive.evaluation.inputs import Array
+
+
+def cancelled(tree: Expr) -> Expr:
+    """With n (S / n) as S, and (1 / a) b as b / a: what writing out a mean and a variance leaves."""
+    tree = with_children(tree, tuple(map(cancelled, children(tree))))
+    match tree:
+        case Apply("*", (count, Apply("/", (whole, divisor)))) if count == divisor:
+            return whole
+        case Apply("*", (Apply("*", (factor, count)), Apply("/", (whole, divisor)))) if count == divisor:
+            return Apply("*", (factor, whole))
+        case Apply("*", (Apply("/", (one, divisor)), factor)) if one == ONE:
+            return Apply("/", (factor, divisor))
+    return tree
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +63,18 @@ class Answer:
         """The value in floating point. Arrays broadcast; λ is `lambda_`."""
         from derivations.derive.evaluation.point import value_at
 
+        match self.tree:  # a density is 0 outside its support, so that a plot's grid may reach the ends
+            case Apply("pdf", (Name(name), _)) if (kind := self.scope.kinds[name]) == Kind(
+                entries=kind.entries
+            ):
+                anywhere = Declaration(name, Kind(entries="integer" if kind.is_whole else "real"))
+                declared = tuple(
+                    anywhere if one.name == name else Declaration(one.name, one.kind)
+                    for one in self.scope.declarations
+                )
+                tree, scope = replace(self, scope=replace(self.scope, declarations=declared))._explicit()
+                givens = (one for one in self._explicit()[1].givens if name not in one.free)
+                return value_at(tree, replace(scope, givens=tuple(givens)), inputs)
         return value_at(*self._explicit(), inputs)
 
     def json(self) -> dict[str, object]:
@@ -109,6 +134,9 @@ class Derived:
         found = sum(bool(one.tree) for one in self.answers)
         asked, lines = counted(len(self.answers), "question"), counted(len(self.checked.report.lines), "line")
         return "\n".join([*parts, f"{name}: {found} of {asked} answered, {lines} proved"])
+
+    def __repr__(self) -> str:
+        return f"Derived(verdict={self.verdict!r}, answers={self.answers!r})"
 
     def __str__(self) -> str:
         return self.text or self.summary()

@@ -67,6 +67,15 @@ def stationary_point(tidier: Tidier, terms: Features, variable: str) -> Expr | N
     return solve(tidier, terms, variable)
 
 
+def inverse(tidier: Tidier, function: Expr, variable: str, value: Expr) -> Expr:
+    """The one point at which a scalar function has this value."""
+    algebra = tidier.algebra
+    equation, symbol = algebra.read(function) - algebra.read(value), algebra.atom(Name(variable))
+    if algebra.holding(equation, [variable]) != {symbol} or (root := _root(equation, symbol)) is None:
+        raise NotFound(f"{text(function)} has no inverse that could be found")
+    return algebra.write(tidier.scalar(root))
+
+
 def _stationary_scalar(tidier: Tidier, terms: Features, variable: str) -> Expr | None:
     algebra = tidier.algebra
     symbol = algebra.atom(Name(variable))

@@ -12,17 +12,16 @@ from derivations.check.outcome import UNMET
 from derivations.check.report import PROVED, ChainReport, Report
 from derivations.check.runner import Stopped
 from derivations.check.text import Checked, Read, read_text, unreadable
-from derivations.derive.answer import Answer, Derived
+from derivations.derive.answer import Answer, Derived, cancelled
 from derivations.derive.mending import Path, proved_path, shortened_to, without_values
 from derivations.derive.solution import Notebook, Solution
 from derivations.derive.source import Printed, Source, Stated
 from derivations.errors import BrokenResult
-from derivations.notation.document import Scope
+from derivations.notation.document import Chain, Claim, Scope
 from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.families import FAMILIES
 from derivations.notation.operators import SPELLINGS
 from derivations.notation.shapes import shape_of
-from derivations.notation.tree import Expr
 
 HASTE = 4  # at first, a found step has this fraction of the time for a line
 # A new name must not hide a built-in from the lines below it.
@@ -53,18 +52,17 @@ def derive_text(
     return replace(derived, text=derived.text[first_line - 1 :])
 
 
-def solved(question: Expr, scope: Scope, notebook: Notebook) -> tuple[Solution, Notebook]:
+def solved(chain: Chain, notebook: Notebook) -> tuple[Solution, Notebook]:
     from derivations.derive.steps.closing import solve  # with SymPy, which only a worker should pay for
 
-    return solve(question, scope, notebook)
+    return solve(chain, notebook)
 
 
 def _solution(stated: Stated, notebook: Notebook, bench: Bench) -> tuple[Solution, Notebook]:
     """If the search is stopped, a hasty one may still give the steps up to the hard part."""
     for is_patient in (True, False):
         try:
-            question, scope = stated.chain.lines[-1].expression, stated.chain.scope
-            solution, after = bench.run(solved, question, scope, replace(notebook, is_patient=is_patient))
+            solution, after = bench.run(solved, stated.chain, replace(notebook, is_patient=is_patient))
             return solution, replace(after, is_patient=True)
         except Stopped as stopped:
             obstacle = f"the search {stopped}"
@@ -186,4 +184,9 @@ class _Draft:
         own = stated.chain.scope.abbreviations
         ours = replace(scope, definitions=tuple(one for one in scope.definitions if one.name not in own))
         needs = tuple(ours.expand(one.condition) for one in solution.conditions)
-        return Answer(line, ours.expand(solution.steps[-1].expression), scope, needs)
+        tree = ours.expand(solution.steps[-1].expression)
+        if (short := cancelled(tree)) != tree and self.bench.kernel(
+            Claim(scope, tree, "=", short), (), ()
+        ).theorem:
+            tree = short
+        return Answer(line, tree, scope, needs)

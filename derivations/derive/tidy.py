@@ -77,16 +77,22 @@ class Tidier:
         return min(trees, key=size)
 
     def _with_complements(self, value: Scalar) -> Scalar:
-        """With each factor p - 1, for a probability p, as -(1 - p)."""
-        kinds, trees, powers = self.algebra.kinds, self.algebra.trees, []
-        for factor in sympy.Mul.make_args(value) if not value.is_Add else ():
+        """With each factor p q - 1, for probabilities p and q, as -(1 - p q)."""
+        kinds, trees = self.algebra.kinds, self.algebra.trees
+
+        def is_chance(atom: Scalar) -> bool:
+            tree = trees.get(atom)
+            return isinstance(tree, Name) and tree.name in kinds and kinds[tree.name].entries == "probability"
+
+        sign, factors = 1, []
+        for factor in sympy.Mul.make_args(value):
             base, k = factor.as_base_exp()
-            tree = trees.get(base + 1)
-            is_chance = (
-                isinstance(tree, Name) and tree.name in kinds and kinds[tree.name].entries == "probability"
+            is_turned = (
+                not value.is_Add and k.is_Integer and all(map(is_chance, sympy.Mul.make_args(base + 1)))
             )
-            powers += [(-1) ** k, (-base) ** k] if is_chance and k.is_Integer else [factor]
-        return sympy.Mul(*powers) if len(powers) > len(sympy.Mul.make_args(value)) else value
+            sign *= (-1) ** k if is_turned else 1
+            factors.append((-base) ** k if is_turned else factor)
+        return sign * sympy.Mul(*factors)
 
     def _cost(self, value: Scalar) -> tuple[int, int, int]:
         """The size and, to settle a tie, how many names are subtracted and how many are repeated."""

@@ -154,7 +154,8 @@ def test_a_mean_that_does_not_exist_gets_no_answer():
 
 
 def with_a_search_that_finds(monkeypatch, *expressions, needs=""):
-    def solved(question, scope, notebook):
+    def solved(chain, notebook):
+        scope = chain.scope
         steps = (
             Line(0, "=", parse_expression(one, scope), why=f"Step {k}.") for k, one in enumerate(expressions)
         )
@@ -184,10 +185,10 @@ def test_a_condition_that_nothing_meets_proves_nothing(monkeypatch):
 
 
 def test_a_search_that_is_stopped_is_tried_again_in_haste(monkeypatch):
-    def solved(question, scope, notebook, search=drafting.solved):
+    def solved(chain, notebook, search=drafting.solved):
         if notebook.is_patient:
             raise Stopped("was stopped")
-        return search(question, scope, notebook)
+        return search(chain, notebook)
 
     monkeypatch.setattr(drafting, "solved", solved)
     found = drafting.derive_text(f"{RATE}\np(r | k) = ?", library=Library(results.chains, SameThread()))

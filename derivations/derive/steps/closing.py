@@ -10,18 +10,30 @@ from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.printing import size
 from derivations.derive.solution import INTEGRALS, Notebook, Solution, is_closed, is_open
 from derivations.derive.steps.densities import density_steps, found, in_place_of
+from derivations.derive.steps.events import mean_given_steps, probability_steps, transformed_steps
 from derivations.derive.steps.gradients import derivative_steps
 from derivations.derive.steps.integrals import at_value, integral_steps, support_in
 from derivations.derive.steps.laws import formulas, support_of
-from derivations.derive.steps.means import covariance_steps, mean_steps, probability_steps
-from derivations.derive.steps.model import Model, bar_of
+from derivations.derive.steps.means import covariance_steps, mean_steps
+from derivations.derive.steps.model import Model, bar_of, is_own, name_of, wholes
 from derivations.derive.steps.moments import mean_under
 from derivations.derive.steps.optima import by_bayes, optimum_steps, posterior_in
+from derivations.derive.steps.posteriors import as_family
 from derivations.derive.steps.powers import tidied
-from derivations.derive.steps.trees import equal, factors, folded, moving, op, terms, times, within
+from derivations.derive.steps.trees import (
+    equal,
+    factors,
+    folded,
+    moving,
+    op,
+    proportional,
+    terms,
+    times,
+    within,
+)
 from derivations.derive.steps.working import Working
-from derivations.notation.chance import OVER_ALL_VALUES
-from derivations.notation.document import Line, Scope, written_out
+from derivations.notation.chance import OVER_ALL_VALUES, QUANTILES, is_law, is_valued
+from derivations.notation.document import Chain, Line, written_out
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.text import text
 from derivations.notation.tree import (
@@ -39,29 +51,53 @@ from derivations.notation.tree import (
 )
 
 MOST_MOVES = 40
-_BRIEF = 24  # an answer of at most this size is shown without the names of its parameters
+_BRIEF = 28  # an answer of at most this size is shown without the names of its parameters
 
 
-def solve(question: Expr, scope: Scope, notebook: Notebook) -> tuple[Solution, Notebook]:
-    """With the notebook for the next question."""
-    work, steps, obstacle, lemma = Working(scope, notebook), list[Line](), "", ""
+def solve(chain: Chain, notebook: Notebook) -> tuple[Solution, Notebook]:
+    """Of a chain that ends in a question; with the notebook for the next."""
+    work, steps, obstacle, lemma = Working(chain.scope, notebook), list[Line](), "", ""
+    question = chain.lines[-1].expression
     try:
-        for step in _steps(work, question):
+        for step in _from_the_start(work, chain) or _steps(work, question):
             steps.append(step)
     except (NotFound, DoesNotExist, ShapeMismatch, Unsupported) as failure:
         obstacle = str(failure)
     else:
         closed = steps[-1].expression if steps else question
-        lemma = work.learn(question, closed) if has_op(question, "p") and question not in work.known else ""
-        steps += _finished(work, closed)
+        if isinstance(chain.start, Apply) and chain.start.op == "p" and len(chain.lines) > 1:
+            steps += _named(work, chain.start, closed)
+        elif has_op(question, "p") and question not in work.known:
+            lemma = work.learn(question, closed)
+        steps += _finished(work, steps[-1].expression if steps else question)
     steps = moving(question, steps) or (
         [] if obstacle else [equal(question, "This is a closed form already.")]
     )
-    definitions = work.scope.definitions[len(scope.definitions) :]
-    notebook = replace(
-        notebook, definitions=definitions, known=notebook.known if work.conditions else work.known
+    definitions = work.scope.definitions[len(chain.scope.definitions) :]
+    known = notebook.known if work.conditions else work.known
+    solution = Solution(work.parts, tuple(steps), work.conditions, obstacle, lemma)
+    return solution, replace(notebook, definitions=definitions, known=known)
+
+
+def _from_the_start(work: Working, chain: Chain) -> list[Line]:
+    """Below a step that dropped a factor from a density, what is asked for is still that density."""
+    start, dropping = chain.start, [line for line in chain.lines if line.relation != "="]
+    if not isinstance(start, Apply) or start.op != "p" or {line.relation for line in dropping} != {"propto"}:
+        return []
+    density = found(work, start.args[:-1], bar_of(start))
+    step = proportional(
+        dropping[-1].variable, density, f"Divide by the total: that gives {text(start)}, as found above."
     )
-    return Solution(work.parts, tuple(steps), work.conditions, obstacle, lemma), notebook
+    return [replace(step, by=work.citing(start))]
+
+
+def _named(work: Working, start: Apply, closed: Expr) -> list[Line]:
+    """The family, where the user's steps began at the density of one name."""
+    names = wholes(start.args[:-1])
+    if len(start.args) != 2 or not is_own(start.args[0]) or not names & Model(work).network.laws.keys():
+        return []
+    [name] = names
+    return as_family(work, closed, name, Model(work).support(name, {name_of(one) for one in bar_of(start)}))
 
 
 @dataclass(frozen=True)
@@ -79,15 +115,13 @@ class _Place:
             yield (node := children(node)[index])
 
     def filled(self, new: Expr) -> Expr:
+        """A product stays flat, and a term that has become 0 goes."""
         for node, index in reversed(list(zip(self.around(), self.path, strict=False))):
             new = with_children(node, (*children(node)[:index], new, *children(node)[index + 1 :]))
-            new = (
-                times(new)
-                if has_op(new, "*")
-                else folded(new)
-                if ZERO in children(new) and has_op(new, "+", "-")
-                else new
-            )
+            if has_op(new, "*"):
+                new = times(new)
+            elif has_op(new, "+", "-") and ZERO in children(new):
+                new = folded(new)
         return new
 
 
@@ -125,7 +159,7 @@ def _steps(work: Working, tree: Expr) -> Iterator[Line]:
 
 def _innermost(tree: Expr, tried: set[Expr]) -> tuple[int, ...] | None:
     """The path to the first part that can be worked on."""
-    if isinstance(tree, Apply) and tree.op in ("argmax", "argmin") and posterior_in(tree):
+    if has_op(tree, "density_at", *QUANTILES) or (has_op(tree, "argmax", "argmin") and posterior_in(tree)):
         return ()
     for index, child in enumerate(children(tree)):
         if (path := _innermost(child, tried)) is not None:
@@ -150,6 +184,10 @@ def _move(work: Working, node: Expr, is_whole: bool) -> list[Line]:
             ]
         case Apply("p"):
             return density_steps(work, node)
+        case Apply("density_at"):
+            return transformed_steps(work, node)
+        case Apply("E", (_, bar)) if not all(map(is_valued, children(bar))):
+            return mean_given_steps(work, node)
         case Apply("E"):
             return mean_steps(work, node)
         case Apply("Var" | "Cov"):
@@ -194,12 +232,22 @@ def _divergence(work: Working, first: Expr, second: Expr) -> list[Line]:
     ]
 
 
+def _with_parameters(work: Working, tree: Expr) -> Expr:
+    """Each law's parameters written out, as briefly as they can be."""
+    if not is_law(tree):
+        return with_children(tree, tuple(_with_parameters(work, part) for part in children(tree)))
+    written = work.without_parameters(tree)
+    if written == tree or size(written) > 2 * _BRIEF or work.is_local(written):
+        return written
+    return with_children(tree, tuple(min(part, tidied(work, part), key=size) for part in children(written)))
+
+
 def _finished(work: Working, tree: Expr) -> Iterator[Line]:
     """A density stays under its name, unless it is taken at a number, or something is done to it."""
     densities = list(operations([tree], "pdf"))
     is_at_a_number = any(not one.args[0].free for one in densities)
     if densities and all(has_op(one, "pdf", "Product") for one in factors(tree)) and not is_at_a_number:
-        if size(written := work.without_parameters(tree)) <= _BRIEF:
+        if size(written := _with_parameters(work, tree)) <= _BRIEF:
             yield equal(written, "Write out the parameters.")
         return
     with suppress(NotFound, ShapeMismatch, Unsupported):

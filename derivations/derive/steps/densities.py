@@ -10,11 +10,12 @@ from functools import partial
 from derivations.derive.errors import NotFound
 from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.integrals import at_value, settled
-from derivations.derive.steps.laws import STACKING, as_vectors, law_in, pdf, support_of
+from derivations.derive.steps.laws import law_in, pdf, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
-from derivations.derive.steps.posteriors import ENTRY, as_family, closed_integral, posterior_steps
+from derivations.derive.steps.posteriors import as_family, closed_integral, posterior_steps
 from derivations.derive.steps.powers import tidied
+from derivations.derive.steps.restating import STACKING, SWITCHING, as_cases, as_vectors
 from derivations.derive.steps.trees import (
     entry_by_entry,
     equal,
@@ -46,6 +47,7 @@ from derivations.notation.tree import (
 
 def density_steps(work: Working, node: Apply) -> list[Line]:
     model, targets, given = Model(work), node.args[:-1], bar_of(node)
+    model.require_possible(given)
     if node in work.known:
         return [equal(work.known[node].expression, "This was found above.", work.citing(node))]
     if stated := _stated(model, targets, given):
@@ -82,14 +84,17 @@ def in_place_of(work: Working, node: Apply) -> str:
     return "Put in the model's law." if has_op(stated, "pdf") else "By the model, these densities multiply."
 
 
-def found(work: Working, targets: Items, given: Items) -> Expr:
-    """The closed form of a density. The working for it becomes a side chain."""
+def found(work: Working, targets: Items, given: Items, about: str = "") -> Expr:
+    """The closed form of a density. The working for it becomes a side chain.
+
+    One that the model states is restated, where that shows how it depends on the name that it is `about`.
+    """
     model, node = Model(work), p(targets, given)
     if node not in work.known and (stated := _stated(model, targets, given)):
-        if (weighted := _with_unequal_noise(work, stated, wholes(given))) is None:
+        if not (restated := about and _restated(model, stated, about)):
             return stated
-        steps = [equal(stated, in_place_of(work, node)), equal(weighted, STACKING)]
-        work.aside(node, steps, work.learn(node, weighted))
+        steps = [equal(stated, in_place_of(work, node)), restated]
+        work.aside(node, steps, work.learn(node, restated.expression))
     if node not in work.known:
         try:
             steps = density_steps(work, node)
@@ -124,7 +129,7 @@ def bayes_steps(work: Working, target: Expr, given: Items) -> list[Line]:
         why = f"Bayes' rule: keep the factors of the joint density that hold {name}."
     steps = [proportional(name, times(*(p(*part) for part in parts)), why)]
     try:
-        densities = [found(work, *part) for part in parts]
+        densities = [found(work, *part, about=name) for part in parts]
     except NotFound as failure:
         raise NotFound(str(failure), steps) from None
     return [*steps, _putting_in(model, parts, times(*densities))]
@@ -141,13 +146,16 @@ def _stated(model: Model, targets: Items, given: Items) -> Expr | None:
     return None if _reads(model.work.scope.unfold(product), hidden, entries) else product
 
 
-def _with_unequal_noise(work: Working, stated: Expr, given: set[str]) -> Expr | None:
-    """A regression whose entries have variances of their own, as one normal vector."""
-    for name in sorted(given & stated.free):
-        if work.scope.kinds[name].form == "vector" and not entry_by_entry(stated, name, Name(ENTRY)):
-            stacked = as_vectors(work, stated, name)
-            if has_op(stacked, "pdf") and stacked != stated and any(operations([stacked], "diag")):
-                return stacked
+def _restated(model: Model, stated: Expr, name: str) -> Line | None:
+    """A mixture by its cases, or a regression whose entries have variances of their own as one vector."""
+    work = model.work
+    opened = work.opened(stated, name)
+    if (cases := as_cases(work, opened, name)) != opened:
+        return equal(cases, SWITCHING)
+    if work.scope.kinds[name].form == "vector" and model.is_read_whole(name):
+        stacked = as_vectors(work, opened, name)
+        if has_op(stacked, "pdf") and stacked != opened and any(operations([stacked], "diag")):
+            return equal(stacked, STACKING)
     return None
 
 
@@ -184,7 +192,9 @@ def _by_bayes(work: Working, target: Expr, given: Items) -> list[Line]:
     opening = bayes_steps(work, target, given)
     prior = law_in(factors(opening[-1].expression)[-1], name)
     support = support_of(work, prior) if prior else Model(work).support(name, wholes(given))
-    return posterior_steps(work, p([target], given), opening, name, support)
+    restated = (one for one in operations([opening[0].expression], "p") if one in work.known)
+    in_full = any(_stated(Model(work), one.args[:-1], parts_of(one.args[-1])) for one in restated)
+    return posterior_steps(work, p([target], given), opening, name, support, in_full)
 
 
 def _averaged(work: Working, targets: Items, given: Items, hidden: str) -> list[Line]:
@@ -204,8 +214,8 @@ def _averaged(work: Working, targets: Items, given: Items, hidden: str) -> list[
     )
     steps = [equal(over, f"Average over {hidden}{remark}.")]
     try:
-        outer = found(work, *parts[1])
-        inner = found(work, *parts[0])
+        outer = found(work, *parts[1], about=hidden)
+        inner = found(work, *parts[0], about=hidden)
         steps.append(_putting_in(model, parts, replace(over, body=times(inner, outer))))
         steps += _mixture_steps(work, model, inner, outer, hidden, wholes(given))
     except NotFound as failure:

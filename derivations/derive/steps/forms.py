@@ -174,10 +174,7 @@ class Form:
 
 
 _WORDS = {
-    **{
-        one: f"the {one}"
-        for one in ("mean", "variance", "covariance", "shape", "rate", "scale", "centre", "minimum")
-    },
+    **{one: f"the {one}" for one in ("mean", "variance", "covariance", "shape", "rate", "scale", "centre")},
     **{
         "a": "the first shape",
         "b": "the second shape",
@@ -190,7 +187,7 @@ _WORDS = {
         "r": "the shape",
         "n": "the number of trials",
     },
-    **{"m": "the log-mean", "v": "the log-variance"},
+    **{"minimum": "the lower end", "m": "the log-mean", "v": "the log-variance"},
 }
 
 

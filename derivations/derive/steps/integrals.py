@@ -198,7 +198,7 @@ def _law(work: Working, form: Form, variable: str, support: Support, converges: 
     law = form.law(work)
     if form.family.name == "Normal" and size(law) > 2 * _SHORT:
         names = {"mean": ["m_n", f"m_{variable}"], "variance": ["v_n", f"v_{variable}"]}
-        law = form.law(work, names | {"covariance": ["V_n", f"V_{variable}"]}, f"the square in {variable}")
+        law = form.law(work, names | {"covariance": ["V_n", f"V_{variable}"]}, f"the bell in {variable}")
     for allowed in () if converges else record(work, law).ranges():
         for condition in allowed.conditions:
             condition = is_positive(work, op("-", *condition.args[::-1]))

@@ -1,11 +1,11 @@
-"""Densities by name: their formulas, their supports, and many normal entries as one normal vector."""
+"""Densities by name: their formulas and their supports."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
 from derivations.derive.errors import NotFound
-from derivations.derive.steps.trees import factors, folded, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.trees import factors, folded, op, replaced
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
 from derivations.notation.families import family_of
@@ -15,7 +15,6 @@ from derivations.notation.shapes import Shapes
 from derivations.notation.text import text
 from derivations.notation.tree import (
     INFINITE,
-    ONE,
     ZERO,
     Apply,
     Bind,
@@ -28,7 +27,6 @@ from derivations.notation.tree import (
 )
 
 ABOVE_ALL, BELOW_ALL = INFINITE
-STACKING = "Independent normal entries make one normal vector."
 _IN_WORDS = {
     **{
         name: name.lower()
@@ -125,29 +123,6 @@ def narrowed(work: Working, support: Support, densities: Expr, variable: str) ->
     return support
 
 
-def as_vectors(work: Working, densities: Expr, vector: str) -> Expr:
-    """With each product of normal densities that is about the vector as one density."""
-
-    def stacked(plate: Bind, value: Expr, mean: Expr, variance: Expr) -> Expr:
-        values, means = (_column(work, one, plate) for one in (value, mean))
-        if any(vector in one.free for one in operations([values, means], "Vector")):
-            return plate
-        if plate.variable in variance.free:
-            spread = op("diag", _column(work, variance, plate))
-        else:
-            spread = op("*", variance, op("I", plate.args[1]))
-        return op("pdf", values, op("~Normal", means, work.plain(spread)))
-
-    def of_factor(factor: Expr) -> Expr:
-        match factor:
-            case Bind("Product", _, Apply("pdf", (value, Apply("~Normal", (mean, variance))))):
-                if vector in factor.free - variance.free and work.algebra().shape(mean).is_scalar:
-                    return stacked(factor, value, mean, variance)
-        return factor
-
-    return times(*map(of_factor, factors(densities)))
-
-
 def title(law: Expr) -> str:
     """As in "a Beta density"."""
     family = family_of(law)
@@ -160,37 +135,6 @@ def _furthest(work: Working, choice: str, end: Expr, value: Expr) -> Expr:
     if end in INFINITE or work.holds(op(">=" if choice == "max" else "<=", value, end)):
         return value
     return op(choice, end, value)
-
-
-def _column(work: Working, entry: Expr, plate: Bind) -> Expr:
-    """The vector that has this entry at the plate's index."""
-    index, length = Name(plate.variable), plate.args[1]
-
-    def of_term(term: Expr) -> Expr:
-        if index.name not in term.free:
-            return op("*", term, op("ones", length))
-        match term:
-            case Apply("index", (vector, at)) if at == index and index.name not in vector.free:
-                return vector
-            case Apply("*", (Apply("T", (Apply("row", (matrix, at)),)), vector)) | Apply(
-                "*", (Apply("T", (vector,)), Apply("row", (matrix, at)))
-            ) if at == index and index.name not in matrix.free | vector.free:
-                return op("*", matrix, vector)
-            case Bind("Sum", inner, Apply("*", pair)):
-                for first, second in (pair, pair[::-1]):
-                    match first, second:
-                        case Apply("index", (matrix, i, Name(j))), Apply("index", (vector, Name(k))):
-                            if i == index and j == k == inner:
-                                return op("*", matrix, vector)
-            case Apply("*" | "/" as symbol, (first, second)) if index.name not in second.free:
-                if work.algebra().shape(second).is_scalar:
-                    return op(symbol, of_term(first), second)
-            case Apply("*", (first, second)) if index.name not in first.free:
-                if work.algebra().shape(first).is_scalar:
-                    return op("*", first, of_term(second))
-        return Bind("Vector", index.name, term, (ONE, length))
-
-    return work.plain(signed_sum((sign, of_term(term)) for sign, term in terms(entry)))
 
 
 def _with_index(tree: Expr, index: str) -> Expr:

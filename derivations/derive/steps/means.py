@@ -1,4 +1,4 @@
-"""Means, variances and probabilities, one move at a time. A move may leave simpler ones to be worked out."""
+"""Means and covariances, one move at a time. A move may leave simpler ones to be worked out."""
 
 from __future__ import annotations
 
@@ -10,34 +10,26 @@ from derivations.derive.errors import NotFound
 from derivations.derive.steps.densities import found
 from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.laws import formulas, law_in, record, support_of
-from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
+from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
 from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.trees import TWO, equal, listed, op, routine, signed_sum, terms, times
 from derivations.derive.steps.working import Working
-from derivations.notation.chance import parts_of, valued
+from derivations.notation.chance import parts_of
 from derivations.notation.document import Line
-from derivations.notation.families import family_of
 from derivations.notation.text import text
 from derivations.notation.tree import (
-    INFINITE,
-    NEGATED,
-    ONE,
     ZERO,
     Apply,
     Bind,
     Expr,
     Name,
-    Random,
-    conjuncts,
     operations,
     substitute,
 )
 
-_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
-
-class _Average:
+class Average:
     """One of E, Var, Cov and Pr, with what it is given and the names that it averages."""
 
     def __init__(self, work: Working, node: Apply) -> None:
@@ -56,24 +48,25 @@ class _Average:
         return not tree.free.isdisjoint(self.names)
 
     def held_first(self) -> Items | None:
-        """What to hold fixed in an inner average, which is then over the last name alone; or no need to."""
-        model, last = self.model, self.names[-1]
-        others = [*self.given, *map(item, self.names[:-1])]
-        if model.below({last}, self.given):
+        """What to hold fixed in an inner average, so that this is simpler; nothing if there is no need."""
+        model, given, names = self.model, self.given, set(self.names)
+        *earlier, last = self.names
+        others = (*given, *map(item, earlier))
+        if model.below({last}, given):
             # Entries that share a hidden parent have a simple law only once that is held.
             shared = model.network.parents(last) - wholes(others) if model.is_plate(last) else set()
-            return (*map(item, model.sorted(shared)), *others) if self.names[:-1] or shared else None
-        names = set(self.names)
-        shared = model.parents(map(item, names))
-        if len(names) > 1 and shared.isdisjoint(names) and not model.below(names, self.given):
-            others = [*self.given, *map(item, model.sorted(shared - wholes(self.given)))]
-            if others[len(self.given) :] and model.separate({last}, names - {last}, others):
-                return tuple(others)
-            others = [*self.given, *map(item, self.names[:-1])]
-        needed = (model.network.parents(last) | set[str]().union(*(one.free for one in self.parts))) - {last}
+            return (*map(item, model.sorted(shared)), *others) if earlier or shared else None
+        parents = model.parents(map(item, names)) - wholes(given)
+        common = (*given, *map(item, model.sorted(parents)))
+        if earlier and parents and parents.isdisjoint(names) and model.separate({last}, set(earlier), common):
+            return common
+        needed = model.network.parents(last).union(*(one.free for one in self.parts)) - {last}
         held = {name_of(one): one for one in others if wholes([one])}
         inner = tuple(held.get(name, item(name)) for name in model.order if name in needed)
-        return inner if wholes(inner) - wholes(self.given) else None
+        return inner if wholes(inner) - wholes(given) else None
+
+    def newly_held(self, inner: Items) -> str:
+        return listed(self.model.sorted(wholes(inner) - wholes(self.given)))
 
     def density(self) -> tuple[Expr, Expr | None]:
         """Of the one name that is averaged, and its law if that has a name."""
@@ -91,7 +84,7 @@ class _Average:
 
 
 def mean_steps(work: Working, node: Apply) -> list[Line]:
-    average = _Average(work, node)
+    average = Average(work, node)
     [body] = average.parts
     if not average.names:
         return [routine(body, "The mean of what is fixed is itself.")]
@@ -100,7 +93,7 @@ def mean_steps(work: Working, node: Apply) -> list[Line]:
     if (apart := _term_by_term(average, body)) and apart != average.of("E", body):
         return [equal(apart, "The mean is linear: take it term by term, with the constants outside.")]
     if inner := average.held_first():
-        outer = listed(average.model.sorted(wholes(inner) - wholes(average.given)))
+        outer = average.newly_held(inner)
         why = f"The tower rule: average with {outer} held fixed, and then over {outer}."
         return [equal(average.of("E", average.of("E", body, given=inner)), why)]
     [name], (density, law) = average.names, average.density()
@@ -126,7 +119,7 @@ def mean_steps(work: Working, node: Apply) -> list[Line]:
     return [equal(support.over(name, times(body, density)), f"Average over the density of {name}.")]
 
 
-def _term_by_term(average: _Average, body: Expr) -> Expr | None:
+def _term_by_term(average: Average, body: Expr) -> Expr | None:
     work = average.work
     algebra = work.algebra(*average.names)
     value = algebra.read(body)
@@ -134,7 +127,8 @@ def _term_by_term(average: _Average, body: Expr) -> Expr | None:
         if not is_linear(work, body, *average.names):
             return None
         return substitute(body, {name: average.of("E", Name(name)) for name in average.names})
-    parts = collect(value, algebra.holding(value, average.names))
+    is_one_scalar = len(average.names) == 1 and not work.scope.kinds[average.names[0]].sizes
+    parts = collect(value, algebra.holding(value, average.names), open_powers=not is_one_scalar)
     if len(parts) == 1 and 1 in parts.values():
         return None
     means = (
@@ -146,7 +140,7 @@ def _term_by_term(average: _Average, body: Expr) -> Expr | None:
 
 def covariance_steps(work: Working, node: Apply) -> list[Line]:
     """Of a variance too."""
-    average = _Average(work, node)
+    average = Average(work, node)
     first, second = average.parts[0], average.parts[-1]
     noun = "variance" if first == second else "covariance"
     if not (average.is_random(first) and average.is_random(second)):
@@ -161,26 +155,11 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
         whole = op(
             "+", average.of("E", average.of("Cov", first, second, given=inner)), average.of("Cov", *means)
         )
-        outer = listed(average.model.sorted(wholes(inner) - wholes(average.given)))
+        outer = average.newly_held(inner)
         return [equal(whole, f"The law of total {noun}, with {outer} held fixed inside.")]
-    [name], (_, law) = average.names, average.density()
-    if law and (single := one_entry(work, law, name, op("+", first, second)) if first == second else None):
-        tree = single.tree.args[0]  # type: ignore[union-attr]
-        with work.binding(single.name, record(work, single.law).kind), suppress(NotFound):
-            if is_linear(work, tree, single.name):
-                spread = covariance_under(work, single.law, single.name, tree, tree)
-                return [
-                    equal(spread, f"{average.law_in_words(single.written, single.law)}: put in its variance.")
-                ]
-    if isinstance(law, Bind) and node.op == "Var" and (apart := _entry_by_entry(work, law, name, first)):
-        why = f"{average.law_in_words(Name(name), law)}, independently: the variances add."
-        return [equal(apart, why)]
-    if law and is_linear(work, first, name) and is_linear(work, second, name):
+    if law := average.density()[1]:
         with suppress(NotFound):
-            spread = covariance_under(work, law, name, first, second)
-            what = "covariance matrix" if work.scope.kinds[name].sizes else "variance"
-            scaled = "" if first == second == Name(name) else ", times the slope on each side"
-            return [equal(spread, f"{average.law_in_words(Name(name), law)}: put in its {what}{scaled}.")]
+            return [_spread_of(average, law, first, second)]
     if first == second and node.op == "Var":
         whole = op("-", average.of("E", op("^", first, TWO)), op("^", average.of("E", first), TWO))
         return [equal(whole, "The variance is the mean of the square, less the square of the mean.")]
@@ -190,16 +169,25 @@ def covariance_steps(work: Working, node: Apply) -> list[Line]:
     return [equal(whole, "The covariance is the mean of the product, less the product of the means.")]
 
 
-def _entry_by_entry(work: Working, law: Bind, name: str, body: Expr) -> Expr | None:
-    """The variance of a sum over independent entries."""
-    with suppress(NotFound):
-        if any(operations([body], "Sum")):
-            square, mean = (mean_under(work, law, name, one) for one in (op("^", body, TWO), body))
-            return tidied(work, op("-", square, op("^", mean, TWO)))
-    return None
+def _spread_of(average: Average, law: Expr, first: Expr, second: Expr) -> Line:
+    """The covariance under the law of the one name, where the law's own gives it."""
+    work, [name] = average.work, average.names
+    if first == second and (single := one_entry(work, law, name, first)):
+        with work.binding(single.name, record(work, single.law).kind):
+            spread = covariance_under(work, single.law, single.name, single.tree, single.tree)
+        return equal(spread, f"{average.law_in_words(single.written, single.law)}: put in its variance.")
+    words = average.law_in_words(Name(name), law)
+    if first == second and isinstance(law, Bind) and any(operations([first], "Sum")):
+        square, mean = (mean_under(work, law, name, one) for one in (op("^", first, TWO), first))
+        return equal(
+            tidied(work, op("-", square, op("^", mean, TWO))), f"{words}, independently: the variances add."
+        )
+    what = "covariance matrix" if work.scope.kinds[name].sizes else "variance"
+    scaled = "" if first == second == Name(name) else ", times the slope on each side"
+    return equal(covariance_under(work, law, name, first, second), f"{words}: put in its {what}{scaled}.")
 
 
-def _bilinear(average: _Average, first: Expr, second: Expr) -> Expr | None:
+def _bilinear(average: Average, first: Expr, second: Expr) -> Expr | None:
     left, right = ([one for one in terms(side) if average.is_random(one[1])] for side in (first, second))
     if len(left) * len(right) == 1 or not average.work.algebra().shape(first).is_scalar:
         return None
@@ -211,67 +199,3 @@ def _bilinear(average: _Average, first: Expr, second: Expr) -> Expr | None:
         for t, v in left[k + 1 :]
     ]
     return signed_sum([*((1, average.of("Var", u)) for _, u in left), *crossed])
-
-
-def probability_steps(work: Working, node: Apply) -> list[Line]:
-    average = _Average(work, node)
-    conditions = [one for one in conjuncts(average.parts[0]) if isinstance(one, Apply) and one.op in NEGATED]
-    if not average.names or len(conditions) != len(conjuncts(average.parts[0])):
-        raise NotFound(f"the probability of {text(node.args[0])} is not worked out")
-    conditions = [
-        one if average.is_random(one.args[0]) else op(_FLIPPED[one.op], *one.args[::-1]) for one in conditions
-    ]
-    is_plain = all(
-        one.args[0] == Name(average.names[0]) and not average.is_random(one.args[1]) for one in conditions
-    )
-    name = average.names[0]
-    if is_plain and work.scope.kinds[name].is_whole:
-        return _of_counts(average, name, conditions)
-    law = average.density()[1] if is_plain else None
-    if len(conditions) == 1 and (not is_plain or (law and family_of(law).name == "Normal")):
-        return _of_normals(average, conditions[0])
-    if not is_plain or any(one.op in ("=", "!=") for one in conditions):
-        raise NotFound(f"the probability of {text(node.args[0])} is not worked out")
-    support = support_of(work, law) if law else average.model.support(name, wholes(average.given))
-    for one in conditions:
-        end, value = ("lower" if one.op[0] == ">" else "upper"), one.args[1]
-        for limit, relation in ((support.lower, ">="), (support.upper, "<=")):
-            if limit not in INFINITE:
-                work.require(op(relation, value, limit), "otherwise the bound lies outside the support")
-        support = replace(support, **{end: value})  # type: ignore[arg-type]
-    return [
-        equal(support.over(name, average.density()[0]), f"Integrate the density of {name} over that range.")
-    ]
-
-
-def _of_counts(average: _Average, name: str, conditions: list[Apply]) -> list[Line]:
-    def mass(value: Expr) -> Expr:
-        return p([valued(Random(name), value)], average.given)
-
-    [condition, *others] = conditions
-    if others:
-        raise NotFound("the probability of a range of counts is not worked out")
-    bound = condition.args[1]
-    if condition.op == "=":
-        return [equal(mass(bound), "This is the mass at one value.")]
-    if condition.op in ("!=", ">", ">="):
-        opposite = average.of("Pr", op(NEGATED[condition.op], *condition.args))
-        return [equal(op("-", ONE, opposite), "Take the opposite event.")]
-    support = average.model.support(name, wholes(average.given))
-    last = bound if condition.op == "<=" else average.work.plain(op("-", bound, ONE))
-    whole = replace(support, upper=last).over(name, average.density()[0])
-    return [equal(whole, f"Add the masses of the values up to {text(last)}.")]
-
-
-def _of_normals(average: _Average, condition: Apply) -> list[Line]:
-    """A linear function of normal names is normal."""
-    work, model = average.work, average.model
-    larger, smaller = condition.args if condition.op[0] == ">" else condition.args[::-1]
-    gap = work.plain(op("-", larger, smaller))
-    hidden = model.network.ancestors(average.names, wholes(average.given))
-    model.require_laws(hidden)
-    are_normal = all(family_of(model.network.laws[name]).name == "Normal" for name in hidden)
-    if condition.op in ("=", "!=") or not are_normal or not is_linear(work, gap, *average.names):
-        raise NotFound(f"the probability of {text(condition)} is worked out only for normal names")
-    ratio = op("/", average.of("E", gap), op("sqrt", average.of("Var", gap)))
-    return [equal(op("Phi", ratio), f"{text(gap)} is normal: standardise it.")]

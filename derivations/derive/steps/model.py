@@ -13,7 +13,19 @@ from derivations.notation.chance import is_valued, own_value, owner, parts_of, v
 from derivations.notation.meaning.laws import entry_law
 from derivations.notation.meaning.network import Network
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, Apply, Bind, Expr, Name, Random, children, substitute
+from derivations.notation.tree import (
+    INFINITE,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Random,
+    children,
+    has_op,
+    operations,
+    substitute,
+    walk,
+)
 
 Items = tuple[Expr, ...]  # each a label with its value
 
@@ -64,6 +76,12 @@ class Model:
     def is_plate(self, name: str) -> bool:
         return isinstance(self.network.laws.get(name), Bind)
 
+    def is_read_whole(self, name: str) -> bool:
+        """Whether a law has the vector in it, and not only single entries."""
+        nodes = [node for law in self.network.laws.values() for node in walk(law)]
+        entries = sum(has_op(node, "index") and children(node)[0] == Name(name) for node in nodes)
+        return nodes.count(Name(name)) > entries or any(name in one.free for one in operations(nodes, "Sum"))
+
     def sorted(self, names: Iterable[str]) -> list[str]:
         return sorted(names, key=self.order.index)
 
@@ -102,6 +120,15 @@ class Model:
         if declaration.kind.form == "stack" and isinstance(law, Bind):
             return replace(law, op="Product", body=pdf(op("member", value, Name(law.variable)), law.body))
         return pdf(value, law)
+
+    def require_possible(self, given: Items) -> None:
+        """An observed value must lie between the ends of its law, as far as those are fixed."""
+        for one in (one for one in given if not is_own(one) and name_of(one) in self.network.laws):
+            support, value = self.support(name_of(one), set()), parts_of(one)[1]
+            below = "<=" if support.kind.is_whole else "<"
+            for pair in ((support.lower, value), (value, support.upper)):
+                if self.work.algebra().shape(value).is_scalar and not set(pair) & set(INFINITE):
+                    self.work.require(op(below, *pair), f"otherwise {text(one)} cannot occur")
 
     def support(self, name: str, known: set[str]) -> Support:
         """An end that moves with a name that is not known is left open."""

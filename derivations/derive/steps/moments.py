@@ -12,7 +12,7 @@ from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, features
 from derivations.derive.steps.gradients import derivative, is_linear
 from derivations.derive.steps.laws import filled, record, title
-from derivations.derive.steps.trees import op, replaced
+from derivations.derive.steps.trees import TWO, op, replaced
 from derivations.derive.steps.working import Working
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.meaning.laws import Law, entry_law
@@ -111,12 +111,20 @@ def mean_under(work: Working, law: Expr, variable: str, tree: Expr) -> Expr:
     algebra = work.algebra(variable)
     if isinstance(value := algebra.read(tree), dict):
         return _outer_square(work, law, variable, tree)
+    if not work.scope.kinds[variable].sizes and is_linear(
+        work, slope := derivative(work, tree, variable), variable
+    ):
+        # Of a quadratic: its value at the mean, and the variance times half its curvature.
+        spread = op("*", op("/", derivative(work, slope, variable), TWO), moment(work, law, 2))
+        return work.plain(op("+", substitute(tree, {variable: moment(work, law, 1)}), spread))
     parts = collect(value, algebra.holding(value, [variable])).items()
     return algebra.write(total(c * _of_part(work, algebra, law, variable, part) for part, c in parts))
 
 
 def covariance_under(work: Working, law: Expr, variable: str, first: Expr, second: Expr) -> Expr:
     """Of two trees that are linear in the variable."""
+    if not (is_linear(work, first, variable) and is_linear(work, second, variable)):
+        raise NotFound(f"they are not linear in {variable}")
     spread, algebra = moment(work, law, 2), work.algebra()
     if first == second == Name(variable):
         return spread

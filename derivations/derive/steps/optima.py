@@ -14,19 +14,20 @@ from derivations.derive.find import stationary_point
 from derivations.derive.steps.densities import bayes_steps, found
 from derivations.derive.steps.forms import Collected
 from derivations.derive.steps.gradients import derivative
-from derivations.derive.steps.laws import STACKING, as_vectors, formulas, record
+from derivations.derive.steps.laws import formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
 from derivations.derive.steps.powers import Powers, is_positive, kernel_of
+from derivations.derive.steps.restating import STACKING, as_vectors
 from derivations.derive.steps.trees import equal, factors, op, replaced, terms, within
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Line
 from derivations.notation.text import text
-from derivations.notation.tree import ZERO, Apply, Expr, Name, has_op, operations
+from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, has_op, operations
 
 
-def posterior_in(node: Apply) -> Apply | None:
+def posterior_in(node: Expr) -> Apply | None:
     """The density of the variable, if the function is that, its logarithm, or minus that."""
-    body, variable = node.args
+    body, variable = children(node)
     while isinstance(body, Apply) and body.op in ("log", "neg"):
         body = body.args[0]
     assert isinstance(variable, Name)
@@ -64,6 +65,9 @@ def optimum_steps(work: Working, node: Apply) -> list[Line]:
         steps.extend([equal(op(node.op, tree, node.args[1]), why)] if tree != body else [])
         return tree
 
+    for given in operations(map(work.scope.unfold, work.scope.givens), "="):
+        if variable in given.free:
+            raise NotFound(f"an optimum under the constraint {text(given)} is not supported")
     for density in operations([body], "pdf"):
         if variable in op("+", *record(work, density.args[1]).ends).free:
             raise NotFound(
@@ -77,8 +81,9 @@ def optimum_steps(work: Working, node: Apply) -> list[Line]:
         kernel = _inside_logarithm(
             formulas(work, body, variable), partial(kernel_of, work, variable=variable)
         )
+        what = "density, without its factors" if is_density else "log density, without its terms"
         kernel = kernel if is_density else work.plain(kernel)
-        body = move(kernel, f"Write out each density, without its factors that are free of {variable}.")
+        body = move(kernel, f"Write out each {what} that are free of {variable}.")
     if is_density or _is_easier_as_a_sum(work, body, variable):
         body = move(work.plain(op("log", body)), "Take the logarithm, which is increasing.")
     collected = Collected.of(work, body, variable, logarithm=False, named=True)
@@ -110,16 +115,20 @@ def _stationary(work: Working, collected: Collected, sign: int) -> Line:
     if point := stationary_point(collected.tidier, collected.terms, variable):
         _require_optimum(work, collected, point, sign)
     if point and work.scope.kinds[variable].form == "simplex":
-        return equal(point, "By Lagrange's condition, each entry is proportional to its weight.")
+        return equal(
+            point, "With a Lagrange multiplier for the total, each weight over its entry is the same."
+        )
     with suppress(NotFound):
         solving = [Line(0, "<=>", op("=", derivative(work, function, variable), ZERO), why="Differentiate.")]
         solving += [Line(0, "<=>", op("=", by, point), why=f"Solve for {variable}.")] if point else []
         work.aside(op("=", op("diff", function, by), ZERO), solving)
     if not point:
-        raise NotFound(f"the equation that sets the derivative to zero has no formula for {variable}")
+        raise NotFound(
+            f"the equation that sets the derivative to zero could not be solved for one value of {variable}"
+        )
     return equal(
         point,
-        f"The function {'rises' if sign > 0 else 'falls'} to the one point where its derivative is zero.",
+        f"The derivative is zero only here, and the function {'falls' if sign > 0 else 'rises'} away from this point.",
     )
 
 
@@ -132,12 +141,17 @@ def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int
     if kind.form == "simplex":
         [weight] = collected.terms.values()
         weights = algebra.write(vector_of(algebra, collected.tidier.scalar(weight), kind.sizes[0]))
-        work.suppose(op(">", weights, ZERO), "otherwise the best point is at an edge")
+        index = Name(work.index(weights))
+        logarithms = Bind("Sum", index.name, op("log", op("index", weights, index)), (ONE, *kind.sizes))
+        if not work.holds(
+            op("=", logarithms, logarithms)
+        ):  # which are defined where every weight is positive
+            work.suppose(op(">", weights, ZERO), "otherwise the best point is at an edge")
     if kind.sizes:
         return
     for part in _positive_parts(collected, point, sign):
         condition = is_positive(work, algebra.write(collected.tidier.scalar(part)))
-        work.require(condition, "otherwise no single point inside the range is best")
+        work.require(condition, "otherwise the best point is at an edge, or there is no single one")
 
 
 def _positive_parts(collected: Collected, point: Expr, sign: int) -> Iterator[sympy.Expr]:

@@ -10,8 +10,9 @@ from derivations.derive.errors import NotFound
 from derivations.derive.printing import size
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.integrals import at_value, integral_steps
-from derivations.derive.steps.laws import STACKING, Support, as_vectors, formulas, law_in, narrowed, title
+from derivations.derive.steps.laws import Support, formulas, law_in, narrowed, title
 from derivations.derive.steps.powers import kernel_of, tidied
+from derivations.derive.steps.restating import STACKING, as_vectors
 from derivations.derive.steps.trees import (
     entry_by_entry,
     equal,
@@ -26,9 +27,10 @@ from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations, walk
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations
 
 ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
+MOST_STEPS = 24
 _SIZE = Kind(entries="size")
 _LETTERS = {
     **{
@@ -45,24 +47,25 @@ _LETTERS = {
 
 
 def posterior_steps(
-    work: Working, start: Expr, opening: list[Line], name: str, support: Support
+    work: Working, start: Expr, opening: list[Line], name: str, support: Support, in_full: bool
 ) -> list[Line]:
     """`opening` leads from the density `start`, up to a factor, to a product of densities.
 
-    The steps that drop constants become a side chain, and those that are returned are all `=`.
+    The steps that drop constants become a side chain, and those that are returned are all `=`. They begin with
+    Bayes' rule `in_full` where the kernel needs a restated likelihood to work out the evidence.
     """
-    joint = opening[-1].expression
+    joint, kind = opening[-1].expression, work.scope.kinds[name]
+    over = partial(Bind, "SumOver" if kind.is_whole else "IntegralOver", name, args=(Random(name),))
+    labelled, laws = (op("/", one.expression, over(one.expression)) for one in opening)
+    bayes = [equal(labelled, "Bayes' rule, with its denominator."), replace(opening[-1], expression=laws)]
     plate = entry_by_entry(work.opened(joint, name), name, Name(ENTRY)) if not support.kind.sizes else None
-    if not plate or not work.scope.kinds[name].sizes:
-        whole = replace(support, kind=work.scope.kinds[name]) if work.scope.kinds[name].sizes else support
-        return _Posterior(work, start, name, name, whole).steps(opening, joint)
+    if not plate or not kind.sizes:
+        whole = replace(support, kind=kind) if kind.sizes else support
+        return bayes * in_full + _Posterior(work, start, name, name, whole).steps(opening, joint)
     entry = op("index", Name(name), Name(plate.variable))
-    with (
-        work.binding(plate.variable, work.scope.kinds.get(plate.variable) or _SIZE),
-        work.binding(ENTRY, support.kind),
-    ):
+    with work.binding(plate.variable, _SIZE), work.binding(ENTRY, support.kind):
         posterior = _Posterior(work, start, name, ENTRY, support, replace(plate, body=entry))
-        return posterior.steps(opening, plate.body)
+        return bayes * in_full + posterior.steps(opening, plate.body)
 
 
 def kernel_steps(work: Working, joint: Expr, variable: str, shown: str) -> list[Line]:
@@ -115,7 +118,7 @@ class _Posterior:
     ) -> None:
         self.work, self.start, self.name, self.variable = work, start, name, variable
         self.support, self.plate = support, plate
-        self.shown = text(plate.body) if plate else name
+        self.shown, self.bounds = text(plate.body) if plate else name, ""
 
     def steps(self, opening: list[Line], joint: Expr) -> list[Line]:
         work, variable = self.work, self.variable
@@ -125,9 +128,13 @@ class _Posterior:
                 equal(self._whole(joint), f"Each entry of {self.name} has factors of its own."),
             ]
         try:
-            self.support = narrowed(work, self.support, joint, variable)
+            wide, self.support = self.support, narrowed(work, self.support, joint, variable)
         except NotFound as failure:
             raise NotFound(str(failure), opening) from None
+        if wide != self.support:
+            self.bounds = (
+                f", from {text(self.support.lower)} to {text(self.support.upper)}, where it is not 0"
+            )
         is_finite = self.support.kind.is_whole and self.support.upper not in INFINITE
         routes = [partial(self._recognised, opening, joint), partial(self._integrated, opening, joint)]
         if is_finite and not self.support.kind.sizes:
@@ -159,7 +166,8 @@ class _Posterior:
         except NotFound:
             raise NotFound(self._spoiler(joint), steps[:-1]) from None
         work.aside(self.start, steps)
-        law = form.law(work, None if self.plate else self._names(form, joint), text(self.start))
+        of = text(self.start) if form.shift == ZERO else f"the law of {text(form.value(Name(variable)))}"
+        law = form.law(work, None if self.plate else self._names(form, joint), of)
         density = op("pdf", form.value(Name(variable)), law)
         formula = formulas(work, density)
         if form.family.name == "Normal":
@@ -167,18 +175,9 @@ class _Posterior:
             why = f"Complete the square, which changes only a factor that is free of {self.shown}."
             work.aside(self.start, [proportional(self.name, square, why)])
         total = "sum" if self.support.kind.is_whole else "integral"
-        why = f"The form above is that of {title(law)}: divide it by its {total}."
+        why = f"The form above is that of {title(law)}{self.bounds}: divide it by its {total}."
         closing = [equal(formula, why), equal(density, "Call it by its name.")]
-        return within(self._whole, [*self._in_full(opening), *closing])
-
-    def _in_full(self, opening: list[Line]) -> list[Line]:
-        """Under unequal noise the kernel works out the evidence only from the lemma that makes one vector."""
-        labelled, laws = opening[0], opening[-1]
-        if not laws.by or not any(operations([laws.expression], "diag")):
-            return []
-        over = partial(Bind, "IntegralOver", self.name, args=(Random(self.name),))
-        first, second = (op("/", one.expression, over(one.expression)) for one in (labelled, laws))
-        return [equal(first, "Bayes' rule, with its denominator."), replace(laws, expression=second)]
+        return within(self._whole, closing)
 
     def _weighed(self, opening: list[Line], joint: Expr) -> list[Line]:
         """Of few values, each has its share of the total weight."""
@@ -224,7 +223,7 @@ class _Posterior:
         return [
             equal(
                 op("/", kernel, whole),
-                "No family has this form. Divide by its integral, so that the total is 1.",
+                "No family was recognised. Divide by the integral, so that the total is 1.",
             )
         ] + within(partial(op, "/", kernel), closed_integral(work, whole))
 
@@ -237,10 +236,10 @@ class _Posterior:
             (one for one, own in zip(kernels, others, strict=False) if not own <= usual), kernels[-1]
         )
         prior = law_in(factors(joint)[-1], variable)
-        form = f"that of the prior, {title(prior)}" if prior else "the prior's"
+        form = f"the form of the prior, {title(prior)}" if prior else "the prior's form"
         return (
             f"no family was recognised in {self.shown}. "
-            f"This factor spoils conjugacy, as its form is not {form}:\n"
+            f"What spoils conjugacy is this factor, which could not be brought to {form}:\n"
             + shortened(text(self._whole(spoiler)), 300)
         )
 
@@ -267,8 +266,19 @@ class _Posterior:
 
 
 def closed_integral(work: Working, binder: Bind) -> list[Line]:
-    """The steps of an integral that is known to converge, if they end without one."""
-    steps = integral_steps(work, binder, converges=True)
-    if any(isinstance(one, Bind) and one.variable == binder.variable for one in walk(steps[-1].expression)):
-        raise NotFound("the integral falls into parts")
+    """The steps of an integral that is known to converge, and of each part into which it falls."""
+    steps: list[Line] = []
+    tree: Expr = binder
+    while part := next(
+        (
+            one
+            for one in operations([tree], binder.op)
+            if isinstance(one, Bind) and one.variable == binder.variable
+        ),
+        None,
+    ):
+        if len(steps) > MOST_STEPS:
+            raise NotFound("the integral falls into too many parts")
+        steps += within(partial(replaced, tree, part), integral_steps(work, part, converges=True))
+        tree = steps[-1].expression
     return steps

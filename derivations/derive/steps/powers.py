@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import reduce
 
 import sympy
 
@@ -41,10 +40,17 @@ class Powers:
             case Bind("Product", _, body):
                 return Powers.of(algebra, body)._over(tree)
         value = algebra.factored(algebra.read(tree))
-        if value.is_Add and algebra.holding(sympy.denom(sympy.together(value)), algebra.variables):
-            value = sympy.together(value)
-        pairs = (factor.as_base_exp() for factor in sympy.Mul.make_args(value) if factor != 1)
-        return reduce(Powers.__mul__, (Powers(algebra, {base: k}) for base, k in pairs), Powers(algebra))
+        is_fraction = value.is_Add and algebra.holding(sympy.denom(sympy.together(value)), algebra.variables)
+        whole = Powers(algebra)
+        for factor in sympy.Mul.make_args(
+            sympy.together(value) if is_fraction and not value.has(sympy.exp) else value
+        ):
+            base, power = factor.as_base_exp()
+            if base == sympy.E:
+                whole *= Powers(algebra, exponents=(algebra.write(power),))
+            elif factor != 1:
+                whole *= Powers(algebra, {base: power})
+        return whole
 
     @staticmethod
     def of_logarithm(algebra: Algebra, logarithm: Scalar) -> Powers:
@@ -176,7 +182,11 @@ def tidied(work: Working, tree: Expr) -> Expr:
         short = algebra.write(tidier.matrix(value))
         return min(tree, short, _under_one_sum(work, short), key=size)
     if value == 0 or value.is_Add or value.is_Number:
-        short = work.plain(tree) if value == 0 else algebra.write(tidier.scalar(value))
+        logs = sympy.Add(*(term for term in sympy.Add.make_args(value) if term.has(sympy.log)))
+        gathered = (
+            [tidier.scalar(value)] if logs in (0, value) else [logs + tidier.scalar(value - logs), value]
+        )
+        short = work.plain(tree) if value == 0 else min(map(algebra.write, gathered), key=size)
         return min(short, tree, _under_one_sum(work, short), key=size)
     powers = _with_fewer_gammas(Powers.of(algebra, tree))
     if powers.exponents:

@@ -59,7 +59,13 @@ def _name_scalar(work: Working, whole: Bind, is_alone: bool) -> None:
         vectors = sorted(
             name for name in whole.free if work.scope.kinds.get(name) and work.scope.kinds[name].sizes
         )
-        meaning = "the sum of squares" if base else f"a summary of {listed(vectors or ['the data'])}"
+        meaning = (
+            "the sum of squares"
+            if base
+            else "the sum of products"
+            if letters
+            else f"a summary of {listed(vectors or ['the data'])}"
+        )
         own = [f"S_{letters}"] if letters else ["L"] if has_op(whole.body, "log") else []
         work.define([*own, "S", "W", "R", "Q"], whole, meaning)
 

@@ -119,8 +119,8 @@ def folded(tree: Expr) -> Expr:
             return kept
         case Apply("^", (base, power)) if power == ZERO or base == ONE:
             return ONE
-        case Apply("/", (top, Apply("/", (one, bottom)))) if one == ONE:
-            return folded(op("*", top, bottom))
+        case Apply("*" | "/" as symbol, (top, Apply("/", (one, bottom)))) if one == ONE:
+            return folded(op("*" if symbol == "/" else "/", top, bottom))
     return tree
 
 

@@ -14,7 +14,7 @@ _OUT_OF_PLACE = {
     "∈": "sets are not supported: give a name its kind with `let`, and its range with `given`",
     "..": "dots are not supported here: write it with Sum or Product",
     "⊥": "independence stands by itself, as a claim or after `given`: `X ⊥ Y | Z`",
-    "?": "`= ?` can only end a chain of values; if this was a Greek letter, save the file as UTF-8",
+    "?": "a question is `= ?`, and can only end a chain; if this was a Greek letter, save the file as UTF-8",
     "bar": "one bar can stand here, and all that is given comes after it",
 }
 

@@ -105,7 +105,6 @@ _TOKEN = re.compile(
     |(?P<other>.)""",
     re.VERBOSE,
 )
-_QUESTION = re.compile(r"(.*=)?\s*\?$")  # elsewhere a `?` is more likely a letter that was lost
 _SPELLED_OUT = str.maketrans({**GREEK, **_ACCENTS, "{": "", "}": ""})
 
 
@@ -164,7 +163,7 @@ def _tokens(code: str, line: int) -> Iterator[Token]:
             token = Token(group, typed, typed, line, columns[match.start()], spaced)
             if typed in _FRACTIONS and code[match.start() - 1 : match.start()].isdecimal():
                 raise token.error(f"a number before `{typed}` could be added or multiplied", "write + or *")
-            if typed == "?" and _QUESTION.match(code, 0, match.end()) and not code[match.end() :].strip(" ."):
+            if typed == "?" and not code[match.end() :].strip(" ."):  # elsewhere it is a letter that was lost
                 yield token._replace(kind="?")
             elif typed == "N" and original[token.column - 1] == SCRIPT_N:
                 yield token._replace(typed=SCRIPT_N)
