@@ -18,11 +18,13 @@ from derivations.derive.steps.laws import formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
 from derivations.derive.steps.powers import Powers, is_positive, kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
-from derivations.derive.steps.trees import equal, factors, op, replaced, terms, within
+from derivations.derive.steps.trees import equal, factors, folded, op, replaced, terms, within
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Line
 from derivations.notation.text import text
 from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, has_op, operations
+
+_AT_AN_EDGE = "otherwise the best point is at an edge, or there is no single one"
 
 
 def posterior_in(node: Expr) -> Apply | None:
@@ -111,6 +113,8 @@ def _inside_logarithm(tree: Expr, change: Callable[[Expr], Expr]) -> Expr:
 def _stationary(work: Working, collected: Collected, sign: int) -> Line:
     """The last step, to a maximum if the sign is 1, with a side chain that solves for it."""
     variable, function = collected.variable, collected.sum()
+    if any(variable in one.free for one in operations([function], "abs", "max", "min")):
+        return _thresholded(work, collected, sign)
     by = Name(variable)
     if point := stationary_point(collected.tidier, collected.terms, variable):
         _require_optimum(work, collected, point, sign)
@@ -124,12 +128,25 @@ def _stationary(work: Working, collected: Collected, sign: int) -> Line:
         work.aside(op("=", op("diff", function, by), ZERO), solving)
     if not point:
         raise NotFound(
-            f"the equation that sets the derivative to zero could not be solved for one value of {variable}"
+            f"the equation that sets the derivative to zero could not be solved for one {variable}"
         )
-    return equal(
-        point,
-        f"The derivative is zero only here, and the function {'falls' if sign > 0 else 'rises'} away from this point.",
-    )
+    way = "falls" if sign > 0 else "rises"
+    return equal(point, f"The derivative is zero only here, and the function {way} away from this point.")
+
+
+def _thresholded(work: Working, collected: Collected, sign: int) -> Line:
+    """The best x of -a x²/2 + b x - c |x| is sign(b) max(|b| - c, 0) / a."""
+    algebra, tidy = collected.tidier.algebra, collected.tidier.scalar
+    x = algebra.atom(Name(collected.variable))
+    found = {feature.scalar: sign * c for feature, c in collected.terms.items() if feature.form == "plain"}
+    if len(found) < len(collected.terms) or found.keys() != {x**2, x, abs(x)}:
+        raise NotFound(f"the function has a kink in {collected.variable}")
+    a, b, c = (algebra.write(tidy(one)) for one in (-2 * found[x**2], found[x], -found[abs(x)]))
+    for part in (a, c):
+        work.require(is_positive(work, part), _AT_AN_EDGE)
+    shrunk = op("*", op("sign", b), op("max", op("-", op("abs", b), c), ZERO))
+    why = "Set the derivative to zero on each side of 0; where neither side has a zero, the kink is best."
+    return equal(folded(op("/", shrunk, a)), why)
 
 
 def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int) -> None:
@@ -151,7 +168,7 @@ def _require_optimum(work: Working, collected: Collected, point: Expr, sign: int
         return
     for part in _positive_parts(collected, point, sign):
         condition = is_positive(work, algebra.write(collected.tidier.scalar(part)))
-        work.require(condition, "otherwise the best point is at an edge, or there is no single one")
+        work.require(condition, _AT_AN_EDGE)
 
 
 def _positive_parts(collected: Collected, point: Expr, sign: int) -> Iterator[sympy.Expr]:

@@ -51,8 +51,8 @@ def posterior_steps(
 ) -> list[Line]:
     """`opening` leads from the density `start`, up to a factor, to a product of densities.
 
-    The steps that drop constants become a side chain, and those that are returned are all `=`. They begin with
-    Bayes' rule `in_full` where the kernel needs a restated likelihood to work out the evidence.
+    The steps that drop constants become a side chain, and those that are returned are all `=`. They begin
+    with Bayes' rule `in_full` where the kernel needs a restated likelihood to work out the evidence.
     """
     joint, kind = opening[-1].expression, work.scope.kinds[name]
     over = partial(Bind, "SumOver" if kind.is_whole else "IntegralOver", name, args=(Random(name),))
