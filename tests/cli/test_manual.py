@@ -33,7 +33,8 @@ def test_the_examples_are_true(page, command, tmp_path, monkeypatch):
                 r"^\$ derivations (.*)\n((?:[^$].*\n)*)", block.content, flags=re.M
             ):
                 run = command(*shlex.split(typed))
-                printed, shown = (run.out or run.err).strip(), shown.replace("\n...\n", "\n...").strip()
+                printed, shown = (f"{one.strip()}\n" for one in (run.out or run.err, shown))
+                shown = shown.replace("\n...\n", "\n...")
                 assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
                 examples += 1
         elif block.info == "pycon":

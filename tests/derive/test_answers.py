@@ -52,7 +52,7 @@ def answer(text):
 
 
 def test_a_posterior_broadcasts():
-    grid, tosses = np.linspace(0.1, 0.9, 5), [1, 0, 1, 1]
+    grid, tosses = np.linspace(0, 1, 5), [1, 0, 1, 1]
     found = answer(f"{COIN}\np(theta | x) = ?").evaluate(a=2, b=3, x=tosses, θ=grid)
     np.testing.assert_allclose(found, stats.beta(5, 4).pdf(grid))
 

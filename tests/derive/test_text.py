@@ -193,3 +193,21 @@ def test_a_search_that_is_stopped_is_tried_again_in_haste(monkeypatch):
     monkeypatch.setattr(drafting, "solved", solved)
     found = drafting.derive_text(f"{RATE}\np(r | k) = ?", library=Library(results.chains, SameThread()))
     assert found.answers[0].text == POSTERIOR
+
+
+@pytest.mark.parametrize("own", ["propto(r) p(k | r) * p(r)", "= p(k | r) * p(r) / p(k)"])
+def test_below_the_users_own_bayes_rule_the_answer_is_the_posterior(own):
+    assert derived(f"{RATE}\np(r | k)\n  {own}\n  = ?").answers[0].text == POSTERIOR
+
+
+def test_data_that_cannot_occur_are_named():
+    [found] = derivations.derive("t ~ Beta(1, 1)\nh ~ Binomial(3, t)\n\np(t | h = 5) = ?").answers
+    assert found.text is None
+    assert "h = 5 cannot occur" in found.reason
+
+
+def test_a_mean_that_is_written_out_is_not_divided_and_multiplied():
+    text = (
+        "let n: size\nlet v: positive\nmu ~ Normal(0, 1)\nx[i] ~ Normal(mu, v) for i in 1..n\n\np(mu | x) = ?"
+    )
+    assert "/ n" not in derived(text).answers[0].text
