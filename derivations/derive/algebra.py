@@ -137,7 +137,8 @@ class Algebra:
             case Apply("log", (inner,)):
                 return self.logarithm(inner)
             case Apply("index", (vector, index)):
-                entries = self.read(vector) or {}
+                if not isinstance(entries := self.read(vector), dict):  # 0, or a vector of one entry
+                    return entries
                 return total(c * self._entry(word, index) for word, c in entries.items())
             case Apply("Beta", (a, b)) if ONE in (a, b):
                 return 1 / self.read(b if a == ONE else a)

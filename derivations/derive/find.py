@@ -91,6 +91,8 @@ def _stationary_scalar(tidier: Tidier, terms: Features, variable: str) -> Expr |
 def _stationary_vector(tidier: Tidier, terms: Features, variable: str) -> Expr | None:
     algebra = tidier.algebra
     quadratic, linear = (Feature(CONSTANT.scalar, form, variable) for form in ("quadratic", "linear"))
+    if terms.keys() == {quadratic}:
+        return Apply("zeros", algebra.kinds[variable].sizes)
     if terms.keys() == {quadratic, linear}:
         return tidier.quotient(terms[quadratic], scale(-sympy.S.Half, terms[linear]))
     kind = algebra.kinds[variable]
@@ -168,9 +170,13 @@ def _isolate_matrix(tidier: Tidier, equation: Matrix, name: str) -> Expr | None:
     lasts = {word[-1] for word in terms}
     identity = (Factor(Apply("I", algebra.kinds[name].sizes[:1]), "identity"),)
     left = {word[:-1] or identity: c for word, c in terms.items()}
-    if len(lasts) != 1 or not rest or name in free_names(algebra.write(left)):
+    if len(lasts) != 1 or name in free_names(algebra.write(left)):
         return None
     match lasts.pop():
+        case Factor(Name(), "column") if not rest:
+            return Apply("zeros", algebra.kinds[name].sizes)
+        case _ if not rest:
+            return None
         case Factor(Name(), transposed=False):
             return tidier.quotient(left, rest)
         case Factor(Apply("inv", (Name(),)), transposed=False):

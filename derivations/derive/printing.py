@@ -10,7 +10,7 @@ import sympy
 
 from derivations.derive.errors import NotFound
 from derivations.notation.operators import FUNCTIONS
-from derivations.notation.tree import ONE, Apply, Expr, Name, Number, walk
+from derivations.notation.tree import ONE, Apply, Expr, Name, Number, nested, walk
 
 SYMPY_FUNCTIONS = {
     name: getattr(sympy, one.sympy)
@@ -109,8 +109,9 @@ def _power(
         tree = atoms[base]
     elif base == sympy.pi:
         tree = Apply("pi")
-    elif base.func in _NAMES and len(base.args) == len(FUNCTIONS[_NAMES[base.func]].parameters):
-        tree = Apply(_NAMES[base.func], tuple(scalar_tree(one, atoms, later) for one in base.args))
+    elif name := _NAMES.get(base.func):
+        arguments = tuple(scalar_tree(one, atoms, later) for one in base.args)
+        tree = nested(name, arguments) if FUNCTIONS[name].variadic else Apply(name, arguments)
     elif base == sympy.E:
         tree = Apply("exp", (ONE,))
     elif base.is_Add or base.is_Mul or base.is_Pow or base.is_Rational:

@@ -69,7 +69,8 @@ def solve(chain: Chain, notebook: Notebook) -> tuple[Solution, Notebook]:
             steps += _named(work, chain.start, closed)
         elif has_op(question, "p") and question not in work.known:
             lemma = work.learn(question, closed)
-        steps += _finished(work, steps[-1].expression if steps else question)
+        with suppress(NotFound, ShapeMismatch, Unsupported):  # the answer stands without these steps
+            steps.extend(_finished(work, steps[-1].expression if steps else question))
     steps = moving(question, steps) or (
         [] if obstacle else [equal(question, "This is a closed form already.")]
     )
@@ -250,16 +251,15 @@ def _finished(work: Working, tree: Expr) -> Iterator[Line]:
         if size(written := _with_parameters(work, tree)) <= _BRIEF:
             yield equal(written, "Write out the parameters.")
         return
-    with suppress(NotFound, ShapeMismatch, Unsupported):
-        if is_at_a_number or (densities and len(terms(tree)) == 1 and not has_op(tree, "Sum", "Product")):
-            yield equal(tree := formulas(work, tree), "Write out each density.")
-        if has_op(tree, "log") and len(terms(apart := work.plain(tree))) > 1:
-            yield equal(apart, "The logarithm of a product is a sum.")
-            return
-        # An exponential is rearranged only for a clear gain.
-        if size(short := tidied(work, tree)) < size(tree) - 4 * any(operations([tree], "exp")):
-            yield equal(tree := short, "Simplify.")
-        forms = dict.fromkeys([work.without_parameters(tree), work.scope.unfold(tree)])
-        written = min((tidied(work, work.plain(one)) for one in forms), key=size)
-        if written.free != tree.free and size(written) <= max(size(tree) - 1, _BRIEF * (tree not in forms)):
-            yield equal(written, "Write out the definitions, and simplify.")
+    if is_at_a_number or (densities and len(terms(tree)) == 1 and not has_op(tree, "Sum", "Product")):
+        yield equal(tree := formulas(work, tree), "Write out each density.")
+    if has_op(tree, "log") and len(terms(apart := work.plain(tree))) > 1:
+        yield equal(apart, "The logarithm of a product is a sum.")
+        return
+    # An exponential is rearranged only for a clear gain.
+    if size(short := tidied(work, tree)) < size(tree) - 4 * any(operations([tree], "exp")):
+        yield equal(tree := short, "Simplify.")
+    forms = dict.fromkeys([work.without_parameters(tree), work.scope.unfold(tree)])
+    written = min((tidied(work, work.plain(one)) for one in forms), key=size)
+    if written.free != tree.free and size(written) <= max(size(tree) - 1, _BRIEF * (tree not in forms)):
+        yield equal(written, "Write out the definitions, and simplify.")

@@ -26,6 +26,8 @@ _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 def probability_steps(work: Working, node: Apply) -> list[Line]:
     average = Average(work, node)
     conditions, name = _comparisons(average, average.parts[0]), average.names[-1]
+    if masses := _at_values(average, conditions):
+        return [equal(p(masses, average.given), "This is the mass at these values.")]
     is_plain = len(average.names) == 1 and _are_bounds(conditions, name)
     if is_plain and work.scope.kinds[name].is_whole:
         return _of_counts(average, name, conditions)
@@ -91,6 +93,19 @@ def _comparisons(average: Average, event: Expr) -> list[Apply]:
     return [op(_FLIPPED[one.op], *one.args[::-1]) if one.args[1] == last else one for one in found]
 
 
+def _at_values(average: Average, conditions: list[Apply]) -> list[Expr]:
+    """Each whole name with its value, if that is all that the event says."""
+    values = {
+        one.args[0]: one.args[1] for one in conditions if one.op == "=" and not average.is_random(one.args[1])
+    }
+    names = [
+        name for name in average.names if Name(name) in values and average.work.scope.kinds[name].is_whole
+    ]
+    return (
+        [valued(Random(name), values[Name(name)]) for name in names] if len(names) == len(conditions) else []
+    )
+
+
 def _are_bounds(conditions: list[Apply], name: str) -> bool:
     return all(one.args[0] == Name(name) and name not in one.args[1].free for one in conditions)
 
@@ -111,15 +126,10 @@ def _range(average: Average, conditions: list[Apply]) -> Support:
 
 
 def _of_counts(average: Average, name: str, conditions: list[Apply]) -> list[Line]:
-    def mass(value: Expr) -> Expr:
-        return p([valued(Random(name), value)], average.given)
-
     [condition, *others] = conditions
     if others:
         raise NotFound("the probability of a range of counts is not worked out")
     bound = condition.args[1]
-    if condition.op == "=":
-        return [equal(mass(bound), "This is the mass at one value.")]
     if condition.op in ("!=", ">", ">="):
         opposite = average.of("Pr", op(NEGATED[condition.op], *condition.args))
         return [equal(op("-", ONE, opposite), "Take the opposite event.")]

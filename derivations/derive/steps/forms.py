@@ -304,7 +304,8 @@ def _of_student(model: Collected, base: Scalar, power: Scalar) -> tuple[Expr, Ex
         raise NotFound("the base is no quadratic")
     centre = stationary_point(quadratic.tidier, quadratic.terms, variable)
     sizes = algebra.kinds[variable].sizes
-    centre = centre or op("zeros", *sizes)
+    if not centre:
+        raise NotFound("the quadratic has no centre")
     freedom = algebra.write(tidier.scalar(-2 * power - algebra.read((*sizes, ONE)[0])))
     least = tidied(work, substitute(algebra.write(base), {variable: centre}))
     spread = op("*", op("/", least, freedom), op("inv", quadratic.tidier.algebra.write(squares[0])))
