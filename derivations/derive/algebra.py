@@ -352,7 +352,12 @@ class Algebra:
 
     def _power(self, tree: Expr, base: Matrix | Scalar, exponent: Scalar) -> Matrix | Scalar:
         if not isinstance(base, dict):
-            return base**exponent
+            is_apart = base.is_Mul and not exponent.is_number and self.holding(base, self.variables)
+            return (
+                sympy.Mul(*(b ** (k * exponent) for b, k in base.as_powers_dict().items()))
+                if is_apart
+                else base**exponent
+            )
         if not exponent.is_Integer or exponent == 0:
             return self._leaf(tree, "general")
         return reduce(self.multiply, [base if exponent > 0 else self.inverse(base)] * abs(int(exponent)))

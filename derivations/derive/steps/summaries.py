@@ -54,7 +54,7 @@ def _name_scalar(work: Working, whole: Bind, is_alone: bool) -> None:
         work.define([*["S"] * is_alone, f"S_{data}"], whole, f"the sum of {data}")
     elif base and (mean := _mean(work, replace(whole, body=base))):
         scatter = replace(whole, body=op("^", op("-", base, mean), TWO))
-        work.define(["S", f"S_{letters}"], scatter, f"the scatter about {text(mean)}")
+        work.define(["S", f"SS_{_data(base)}".rstrip("_")], scatter, f"the scatter about {text(mean)}")
     else:
         vectors = sorted(
             name for name in whole.free if work.scope.kinds.get(name) and work.scope.kinds[name].sizes
