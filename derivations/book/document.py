@@ -20,6 +20,8 @@ from derivations.notation.latex import declarations_latex, definition_latex, lat
 from derivations.notation.mathml import typeset
 from derivations.notation.parse import asks, comments
 
+_DEFINITION = re.compile(r"(?m)^(define (\w+) = [^#\n]*)# (.*)$")
+
 
 def checked(block: Block, page: Page) -> str:
     """A derivation on any page of the book, which must be proved."""
@@ -28,25 +30,35 @@ def checked(block: Block, page: Page) -> str:
 
 def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     """Raises PageError with the checker's message unless every line is proved. The text starts on `line`."""
-    library = Library(results.chains)
+    library, meanings = Library(results.chains), dict[str, str]()
     if asks(text):
         derived = derive_text(text, name, line, library=library)
-        text, verdicts, report = _in_sentences(derived.text), derived.checked, derived.report
+        (text, meanings), verdicts, report = _meanings_apart(derived.text), derived.checked, derived.report
     else:
         report = (verdicts := check_text(text, name, line, library=library)).report
     if report.verdict != PROVED:
         raise PageError(str(report))
     remarks = {number + line - 1: remark for number, remark in comments(text).items()}
-    return _document_html(verdicts.chains, verdicts.report, remarks, anchor)
+    return _document_html(verdicts.chains, verdicts.report, remarks, anchor, meanings)
 
 
-def _in_sentences(text: str) -> str:
-    """A page prints these comments apart from their lines, so each must say what it is about."""
-    text = re.sub(r"(?m)^(define (\w+) = [^#\n]*# )(.*[^.\n])$", r"\1\2 is \3.", text)
-    return re.sub(r"(?m)^(suppose ([^#\n]*?) *# )(.*[^.\n])$", r"\1This needs \2: \3.", text)
+def _meanings_apart(text: str) -> tuple[str, dict[str, str]]:
+    """What each definition of a derived text means, and the text without that.
+
+    A page prints a comment on a supposition apart from it, so the comment must name the condition.
+    """
+    meanings = {name: meaning for _, name, meaning in _DEFINITION.findall(text)}
+    text = re.sub(r"(?m)^(suppose ([^#\n]*?) *# )(.*[^.\n])$", r"\1This needs \2: \3.", text)
+    return _DEFINITION.sub(r"\1", text), meanings
 
 
-def _document_html(chains: Sequence[Chain], report: Report, remarks: Mapping[int, str], anchor: str) -> str:
+def _document_html(
+    chains: Sequence[Chain],
+    report: Report,
+    remarks: Mapping[int, str],
+    anchor: str,
+    meanings: Mapping[str, str],
+) -> str:
     """The chains with their declarations. `remarks` are by line, counted as the chains count them."""
     parts, above, done, numbered = [], Scope(), 0, 0
     for k, chain in enumerate(chains, 1):
@@ -54,7 +66,7 @@ def _document_html(chains: Sequence[Chain], report: Report, remarks: Mapping[int
         if k > 1 and chain.part != chains[k - 2].part:
             above = Scope()
             parts.insert(-1, "<hr>")
-        opening, above = declared(chain, above)
+        opening, above = declared(chain, above, meanings)
         lines, done = [], chain.number
         for line, verdict in zip(chain.lines, report.chains[k - 1].lines, strict=True):
             numbered += 1
@@ -68,7 +80,7 @@ def _document_html(chains: Sequence[Chain], report: Report, remarks: Mapping[int
     return f'<div class="derivation">{"".join(parts)}</div>'
 
 
-def declared(chain: Chain, above: Scope) -> tuple[str, Scope]:
+def declared(chain: Chain, above: Scope, meanings: Mapping[str, str] | None = None) -> tuple[str, Scope]:
     """What is declared for this chain and was not in the scope `above`, and the scope above the next."""
     scope = replace(chain.scope, givens=tuple(c for c in chain.scope.givens if c not in chain.suppositions))
     fresh = [one for one in scope.declarations if one not in above.declarations]
@@ -76,14 +88,19 @@ def declared(chain: Chain, above: Scope) -> tuple[str, Scope]:
     givens = _sentence("Assume", [latex(one, scope) for one in scope.givens if one not in above.givens])
     model = "".join(map(line_html, declarations_latex([one for one in fresh if one.law], scope)))
     lines = [
-        line_html(definition_latex(one, scope)) for one in scope.definitions if one not in above.definitions
+        (f"<p>Define {escape(meaning)}:</p>" if (meaning := (meanings or {}).get(one.name)) else "")
+        + line_html(definition_latex(one, scope))
+        for one in scope.definitions
+        if one not in above.definitions
     ]
     if model:
         opening = f"<p>{names} The model {'goes on' if above.randoms else 'is'}</p>{model}"
         opening += givens and f"<p>{givens}</p>"
     else:
         opening = f"<p>{f'{names} {givens}'.strip()}</p>" if names or givens else ""
-    return opening + ("<p>Define</p>" if lines else "") + "".join(lines), scope
+    return opening + ("<p>Define</p>" if lines and not lines[0].startswith("<p>") else "") + "".join(
+        lines
+    ), scope
 
 
 def _sentence(verb: str, formulas: Sequence[str]) -> str:

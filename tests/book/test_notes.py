@@ -102,4 +102,5 @@ def test_a_question_is_worked_out_in_the_page(tmp_path, installed):
     worked, stuck = page.select(".derivation")
     assert worked.select(".why")[0].text.startswith("Bayes' rule")
     assert "Gamma density" in worked.select(".why")[-3].text
+    assert "Define the rate of p(r | t):" in worked.text
     assert "No closed form was found" in stuck.text

@@ -138,7 +138,11 @@ def _thresholded(work: Working, collected: Collected, sign: int) -> Line:
     """The best x of -a x²/2 + b x - c |x| is sign(b) max(|b| - c, 0) / a."""
     algebra, tidy = collected.tidier.algebra, collected.tidier.scalar
     x = algebra.atom(Name(collected.variable))
-    found = {feature.scalar: sign * c for feature, c in collected.terms.items() if feature.form == "plain"}
+    found = {
+        feature.scalar: sympy.Integer(sign) * c
+        for feature, c in collected.terms.items()
+        if feature.form == "plain"
+    }
     if len(found) < len(collected.terms) or found.keys() != {x**2, x, abs(x)}:
         raise NotFound(f"the function has a kink in {collected.variable}")
     a, b, c = (algebra.write(tidy(one)) for one in (-2 * found[x**2], found[x], -found[abs(x)]))
