@@ -5,16 +5,30 @@ Nothing here is trusted, so it takes liberties, such as splitting the logarithm 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy
 
-from derivations.derive.printing import SYMPY_FUNCTIONS, product_tree, scalar_tree, sum_tree
+from derivations.derive.printing import SYMPY_FUNCTIONS, scalar_tree, sum_tree
+from derivations.derive.words import (
+    Factor,
+    Matrix,
+    Scalar,
+    Word,
+    add,
+    collect,
+    form_of,
+    scale,
+    total,
+    transpose,
+    transposed,
+    word_tree,
+)
 from derivations.notation.document import Declaration, Kind, Scope
 from derivations.notation.shapes import Shape, shape_of
 from derivations.notation.tree import (
@@ -33,55 +47,7 @@ from derivations.notation.tree import (
     with_children,
 )
 
-Scalar: TypeAlias = sympy.Expr
-
 _FORMS = {"vector": "column", "simplex": "column", "matrix": "general", "posdef": "symmetric"}
-
-
-@dataclass(frozen=True)
-class Factor:
-    """A vector or matrix that is not taken apart. `form` is column, general, symmetric or identity."""
-
-    tree: Expr
-    form: str
-    transposed: bool = False
-
-    def transpose(self) -> Factor:
-        return (
-            self if self.form in ("symmetric", "identity") else replace(self, transposed=not self.transposed)
-        )
-
-
-Word = tuple[Factor, ...]
-Matrix = dict[Word, Scalar]
-
-
-def transposed(word: Word) -> Word:
-    return tuple(factor.transpose() for factor in reversed(word))
-
-
-def transpose(value: Matrix | Scalar) -> Matrix | Scalar:
-    return {transposed(word): c for word, c in value.items()} if isinstance(value, dict) else value
-
-
-def scale(c: Scalar, value: Matrix | Scalar) -> Matrix | Scalar:
-    if not isinstance(value, dict):
-        return c * value
-    return {word: c * own for word, own in value.items()} if c != 0 else sympy.Integer(0)
-
-
-def add(first: Matrix | Scalar, second: Matrix | Scalar) -> Matrix | Scalar:
-    """The sum; the scalar 0 stands for a zero of any shape."""
-    if not isinstance(first, dict) and not isinstance(second, dict):
-        return first + second
-    if not isinstance(first, dict) or not isinstance(second, dict):
-        return first if isinstance(first, dict) else second
-    sums = {word: first.get(word, 0) + second.get(word, 0) for word in {**first, **second}}
-    return {word: c for word, c in sums.items() if c != 0} or sympy.Integer(0)
-
-
-def total(values: Iterable[Matrix | Scalar]) -> Matrix | Scalar:
-    return reduce(add, values, sympy.Integer(0))
 
 
 class Algebra:
@@ -175,7 +141,7 @@ class Algebra:
             if value.has(sympy.log(sympy.pi)) and value.has(sympy.log(2)):
                 value = value.xreplace({sympy.log(sympy.pi): sympy.log(2 * sympy.pi) - sympy.log(2)})
             return scalar_tree(value, self.trees, self.later)
-        terms = [scalar_tree(c, self.trees, self.later, _word_tree(word)) for word, c in value.items()]
+        terms = [scalar_tree(c, self.trees, self.later, word_tree(word)) for word, c in value.items()]
         return sum_tree(sorted(terms, key=lambda term: isinstance(term, Name) and term.name in self.later))
 
     def atom(self, tree: Expr) -> Scalar:
@@ -251,26 +217,24 @@ class Algebra:
 
     def _sum(self, c: Scalar, word: Word, index: str, bounds: tuple[Expr, ...]) -> Matrix | Scalar:
         """The sum of c times a word, which may be empty."""
-        if varying := [k for k, factor in enumerate(word) if index in factor.tree.free]:
-            before, after = word[: varying[0]], word[varying[-1] + 1 :]
-            if (before or after) and not word[varying[0]].transposed and len(varying) == 1:
-                inner = self._sum(c, (word[varying[0]],), index, bounds)
-                return reduce(
-                    self.multiply,
-                    [self._word(before) if before else 1, inner, after and self._word(after) or 1],
-                )
-            form = "column" if word[-1].form == "column" and not word[-1].transposed else "general"
-            whole = Bind("Sum", index, self.write({word: c}), bounds)
-            return self._leaf(whole, "symmetric" if transposed(word) == word else form)
-        first, last = map(rational, bounds)
-        if (
-            first and last and not word and any(operations([term := self.write(c)], "Block"))
-        ):  # observed values
+        varying = [k for k, factor in enumerate(word) if index in factor.tree.free]
+        if not varying:
+            scalar = self._scalar_sum(c, index, bounds)
+            return {word: scalar} if word else scalar
+        if len(varying) == 1 < len(word) and not word[k := varying[0]].transposed:
+            before, after = (self._word(part) if part else sympy.S.One for part in (word[:k], word[k + 1 :]))
+            return self.multiply(self.multiply(before, self._sum(c, (word[k],), index, bounds)), after)
+        return self._leaf(Bind("Sum", index, self.write({word: c}), bounds), form_of({word: c}))
+
+    def _scalar_sum(self, c: Scalar, index: str, bounds: tuple[Expr, ...]) -> Scalar:
+        """Observed values are added up."""
+        if c == 1:
+            return self.read(bounds[1]) - self.read(bounds[0]) + 1
+        term, (first, last) = self.write(c), map(rational, bounds)
+        if first and last and any(operations([term], "Block")):
             places = (Number(Fraction(k)) for k in range(int(first), int(last) + 1))
             return total(self.read(substitute(term, {index: place})) for place in places)
-        count = self.read(bounds[1]) - self.read(bounds[0]) + 1
-        scalar = count if c == 1 else self.atom(Bind("Sum", index, self.write(c), bounds))
-        return {word: scalar} if word else scalar
+        return self.atom(Bind("Sum", index, term, bounds))
 
     def _is_explicit(self, value: Matrix | Scalar, name: str) -> bool:
         """Whether this is a scalar in which SymPy sees the name wherever it stands."""
@@ -280,20 +244,16 @@ class Algebra:
         if name in self.kinds:
             return _FORMS.get(self.kinds[name].form, self.kinds[name].form)
         value = self.read(self.scope.unfold(self.bodies[name])) if name in self.bodies else None
-        return _form_of(value) if isinstance(value, dict) else "scalar"
+        return form_of(value) if isinstance(value, dict) else "scalar"
 
     def _operand(self, tree: Expr) -> Matrix | Scalar:
         value = self.read(tree)
-        if (
-            self.brackets
-            and isinstance(value, dict)
-            and len(value) > 1
-            and self.variables.isdisjoint(tree.free)
-        ):
-            if next(iter(value))[-1].transposed and next(iter(value))[-1].form == "column":
-                return transpose(self._leaf(self.write(transpose(value)), "column"))
-            return self._leaf(self.write(value), _form_of(value))
-        return value
+        is_kept = self.brackets and self.variables.isdisjoint(tree.free)
+        if not is_kept or not isinstance(value, dict) or len(value) == 1:
+            return value
+        if form_of(transpose(value)) == "column":
+            return transpose(self._leaf(self.write(transpose(value)), "column"))
+        return self._leaf(self.write(value), form_of(value))
 
     def factored(self, value: Scalar) -> Scalar:
         """v + v/k as v (1 + 1/k), where v is a variable."""
@@ -321,7 +281,7 @@ class Algebra:
             if word[0].form == "identity":
                 return self.read(self.shape(word[0].tree).rows)
             turns = [one[k:] + one[:k] for one in (word, transposed(word)) for k in range(len(word))]
-            trees = [Apply("trace", (_word_tree(turn),)) for turn in turns]
+            trees = [Apply("trace", (word_tree(turn),)) for turn in turns]
             return self.atom(next((tree for tree in trees if tree in self._symbols), trees[0]))
 
         return total(c * of(word) for word, c in value.items()) if isinstance(value, dict) else value
@@ -346,18 +306,15 @@ class Algebra:
                 if len(run) == 2 and all(has_op(one.tree, "ones") for one in run):
                     atom = self.read(self.shape(factor.tree).rows)
                 else:
-                    self.words[atom := self.atom(_word_tree(run))] = run
+                    self.words[atom := self.atom(word_tree(run))] = run
                 return scale(atom, self._word(rest)) if rest else atom
         return {word: sympy.Integer(1)}
 
     def _power(self, tree: Expr, base: Matrix | Scalar, exponent: Scalar) -> Matrix | Scalar:
         if not isinstance(base, dict):
-            is_apart = base.is_Mul and not exponent.is_number and self.holding(base, self.variables)
-            return (
-                sympy.Mul(*(b ** (k * exponent) for b, k in base.as_powers_dict().items()))
-                if is_apart
-                else base**exponent
-            )
+            if base.is_Mul and not exponent.is_number and self.holding(base, self.variables):
+                return sympy.Mul(*(b ** (k * exponent) for b, k in base.as_powers_dict().items()))
+            return base**exponent
         if not exponent.is_Integer or exponent == 0:
             return self._leaf(tree, "general")
         return reduce(self.multiply, [base if exponent > 0 else self.inverse(base)] * abs(int(exponent)))
@@ -373,18 +330,14 @@ class Algebra:
         match word:
             case (Factor(Apply("inv", (inner,))),):
                 return c**size / self._determinant(self.read(inner))
-        rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (_word_tree(word),)))
+        rest = 1 if word[0].form == "identity" else self.atom(Apply("det", (word_tree(word),)))
         return c**size * rest
-
-    def _length(self, word: Word) -> Fraction | None:
-        return rational(self.shape(_word_tree(word)).rows)
 
     def _entry(self, word: Word, index: Expr) -> Scalar:
         match word:
-            case (Factor(Apply("Block", rows)),) if isinstance(index, Number) and len(rows) == self._length(
-                word
-            ):
-                return self.read(children(rows[int(index.value) - 1])[0])
+            case (Factor(Apply("Block", rows) as listed),) if isinstance(index, Number):
+                if 0 < index.value <= len(rows) == rational(self.shape(listed).rows):
+                    return self.read(children(rows[int(index.value) - 1])[0])
             case (Factor(Apply("ones")),):
                 return sympy.Integer(1)
             case (Factor(Bind("Vector", bound, body, (Number(first), _))),) if first == 1:
@@ -392,44 +345,11 @@ class Algebra:
             case (Factor(matrix, "general" | "symmetric", flipped), _, *_):
                 line = Factor(Apply("column" if flipped else "row", (matrix, index)), "column", True)
                 return self._word((line, *word[1:]))
-        return self.atom(Apply("index", (_word_tree(word), index)))
-
-
-def collect(value: Scalar, atoms: set[Scalar], open_powers: bool = True) -> dict[Scalar, Scalar]:
-    """A scalar as a sum of terms: the part of each that holds the atoms, and its coefficient."""
-    one = sympy.Integer(1)
-    if value.free_symbols.isdisjoint(atoms):
-        return {one: value}
-    terms: dict[Scalar, Scalar] = {}
-    if value.is_Add:
-        pairs = [pair for term in value.args for pair in collect(term, atoms, open_powers).items()]
-    elif value.is_Mul or (
-        open_powers and value.is_Pow and value.base.is_Add and value.exp.is_Integer and value.exp > 0
-    ):
-        pairs = [(one, one)]
-        for factor in value.args if value.is_Mul else [value.base] * int(value.exp):
-            parts = collect(factor, atoms, open_powers).items()
-            pairs = [(u * v, a * b) for u, a in pairs for v, b in parts]
-    else:
-        pairs = [(value, one)]
-    for part, coefficient in pairs:
-        terms[part] = terms.get(part, 0) + coefficient
-    return {part: c for part, c in terms.items() if c != 0}
+        return self.atom(Apply("index", (word_tree(word), index)))
 
 
 def _are_inverses(first: Expr, second: Expr) -> bool:
     return Apply("inv", (first,)) == second or Apply("inv", (second,)) == first
-
-
-def _form_of(value: Matrix) -> str:
-    last = next(iter(value))[-1]
-    if last.form == "column" and not last.transposed:
-        return "column"
-    return "symmetric" if transpose(value) == value else "general"
-
-
-def _word_tree(word: Word) -> Expr:
-    return product_tree([Apply("T", (one.tree,)) if one.transposed else one.tree for one in word])
 
 
 def _with_standard_bound_names(tree: Expr, depth: int = 0) -> Expr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from derivations.check.report import ERROR, PROVED, UNDECIDED, Printer, Report, counted, worst
@@ -57,25 +57,20 @@ class Answer:
         """The closed form in SymPy, with a density as its formula."""
         from derivations.notation.symbolic import to_sympy
 
-        return to_sympy(*self._explicit()) if self.tree else None
+        return to_sympy(*self._explicit(self.scope)) if self.tree else None
 
     def evaluate(self, /, **inputs: object) -> Array:
         """The value in floating point. Arrays broadcast; λ is `lambda_`."""
         from derivations.derive.evaluation.point import value_at
 
+        tree, scope = self._explicit(self.scope)
         match self.tree:  # a density is 0 outside its support, so that a plot's grid may reach the ends
-            case Apply("pdf", (Name(name), _)) if (kind := self.scope.kinds[name]) == Kind(
-                entries=kind.entries
-            ):
+            case Apply("pdf", (Name(name), _)) if not (kind := scope.kinds[name]).sizes:
                 anywhere = Declaration(name, Kind(entries="integer" if kind.is_whole else "real"))
-                declared = tuple(
-                    anywhere if one.name == name else Declaration(one.name, one.kind)
-                    for one in self.scope.declarations
-                )
-                tree, scope = replace(self, scope=replace(self.scope, declarations=declared))._explicit()
-                givens = (one for one in self._explicit()[1].givens if name not in one.free)
-                return value_at(tree, replace(scope, givens=tuple(givens)), inputs)
-        return value_at(*self._explicit(), inputs)
+                declared = tuple(anywhere if one.name == name else one for one in scope.declarations)
+                tree, _ = self._explicit(Scope(declared, (), self.scope.definitions))
+                scope = Scope(declared, tuple(one for one in scope.givens if name not in one.free))
+        return value_at(tree, scope, inputs)
 
     def json(self) -> dict[str, object]:
         return {
@@ -88,14 +83,14 @@ class Answer:
     def __repr__(self) -> str:
         return f"Answer(line={self.line}, text={self.text!r})"
 
-    def _explicit(self) -> tuple[Expr, Scope]:
+    def _explicit(self, scope: Scope) -> tuple[Expr, Scope]:
         from derivations.derive.explicit import explicit, of_values
 
         if not self.tree:
             raise BadInput(f"line {self.line} has no closed form: {self.reason}")
-        tree = explicit(self.tree, self.scope)
-        scope = of_values(self.scope, tree.free)
-        return tree, Scope(scope.declarations, tuple(map(scope.unfold, scope.givens)))
+        tree = explicit(self.tree, scope)
+        values = of_values(scope, tree.free)
+        return tree, Scope(values.declarations, tuple(map(values.unfold, values.givens)))
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 import sympy
 
-from derivations.derive.algebra import (
-    Algebra,
+from derivations.derive.algebra import Algebra
+from derivations.derive.words import (
     Factor,
     Matrix,
     Scalar,

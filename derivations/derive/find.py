@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Factor, Matrix, Scalar, add, scale, total
+from derivations.derive.algebra import Algebra
 from derivations.derive.errors import NotFound
 from derivations.derive.explicit import explicit, on_its_support
 from derivations.derive.features import CONSTANT, ENTRY, Feature, Features, features, vector_of
 from derivations.derive.printing import size
 from derivations.derive.tidy import Tidier
+from derivations.derive.words import Factor, Matrix, Scalar, add, scale, total
 from derivations.errors import BrokenResult
 from derivations.notation.document import Scope, written_out
 from derivations.notation.shapes import shape_of

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Factor, Matrix, Scalar, scale
+from derivations.derive.algebra import Algebra
 from derivations.derive.features import ENTRY
 from derivations.derive.printing import size
+from derivations.derive.words import Factor, Matrix, Scalar, scale
 from derivations.notation.document import written_out
 from derivations.notation.tree import Apply, Bind, Expr, Name, free_names, has_op, substitute, walk
 

@@ -11,6 +11,7 @@ from derivations.derive.printing import size
 from derivations.derive.solution import INTEGRALS, Notebook, Solution, is_closed, is_open
 from derivations.derive.steps.densities import density_steps, found, in_place_of
 from derivations.derive.steps.events import mean_given_steps, probability_steps, transformed_steps
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import derivative_steps
 from derivations.derive.steps.integrals import at_value, integral_steps, support_in
 from derivations.derive.steps.laws import formulas, support_of
@@ -19,7 +20,6 @@ from derivations.derive.steps.model import Model, bar_of, is_own, name_of, whole
 from derivations.derive.steps.moments import mean_under
 from derivations.derive.steps.optima import by_bayes, optimum_steps, posterior_in
 from derivations.derive.steps.posteriors import as_family
-from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.trees import (
     equal,
     factors,

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 
 from derivations.derive.errors import NotFound
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.integrals import at_value, settled
 from derivations.derive.steps.laws import law_in, pdf, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
 from derivations.derive.steps.posteriors import as_family, closed_integral, posterior_steps
-from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.restating import STACKING, SWITCHING, as_cases, as_vectors
 from derivations.derive.steps.trees import (
     entry_by_entry,

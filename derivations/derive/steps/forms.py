@@ -12,17 +12,19 @@ from dataclasses import dataclass
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Matrix, Scalar, add, scale
+from derivations.derive.algebra import Algebra
 from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, ENTRY, Feature, Features, features
 from derivations.derive.find import matched, stationary_point
 from derivations.derive.printing import size
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.laws import ABOVE_ALL, Support, filled
-from derivations.derive.steps.powers import Powers, tidied
+from derivations.derive.steps.powers import Powers
 from derivations.derive.steps.summaries import name_sums
 from derivations.derive.steps.trees import TWO, folded, op, signed_sum, times
 from derivations.derive.steps.working import Working
 from derivations.derive.tidy import Tidier
+from derivations.derive.words import Matrix, Scalar, add, scale
 from derivations.notation.document import Kind
 from derivations.notation.families import FAMILIES, MULTIVARIATE, Family, law_of
 from derivations.notation.meaning.laws import Law

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Matrix, Scalar, Word, collect, scale, total, transposed
+from derivations.derive.algebra import Algebra
 from derivations.derive.errors import NotFound
 from derivations.derive.features import features
 from derivations.derive.printing import SYMPY_FUNCTIONS, size
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.laws import formulas
-from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.trees import TWO, equal, listed, op, signed_sum, terms
 from derivations.derive.steps.working import Working
+from derivations.derive.words import Matrix, Scalar, Word, collect, scale, total, transposed
 from derivations.notation.document import Kind, Line
 from derivations.notation.meaning.defined import definition
 from derivations.notation.operators import FUNCTIONS

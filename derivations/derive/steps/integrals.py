@@ -9,16 +9,18 @@ from functools import partial
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Scalar, collect
+from derivations.derive.algebra import Algebra
 from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.printing import is_writable, size
+from derivations.derive.steps.familiar import is_positive, tidied
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import Support, formulas, narrowed, record, title
 from derivations.derive.steps.moments import mean_under
-from derivations.derive.steps.powers import Powers, is_positive, kernel_of, tidied
+from derivations.derive.steps.powers import Powers, kernel_of
 from derivations.derive.steps.trees import equal, folded, op, signed_sum, times
 from derivations.derive.steps.working import Working
+from derivations.derive.words import Scalar, collect
 from derivations.notation.document import Kind, Line
 from derivations.notation.meaning.evident import is_whole
 from derivations.notation.text import text

@@ -5,16 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from derivations.derive.algebra import collect, total
 from derivations.derive.errors import NotFound
 from derivations.derive.steps.densities import found
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import is_linear
 from derivations.derive.steps.laws import formulas, law_in, record, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
-from derivations.derive.steps.powers import tidied
 from derivations.derive.steps.trees import TWO, equal, listed, op, routine, signed_sum, terms, times
 from derivations.derive.steps.working import Working
+from derivations.derive.words import collect, total
 from derivations.notation.chance import parts_of
 from derivations.notation.document import Line
 from derivations.notation.text import text

@@ -7,13 +7,14 @@ from fractions import Fraction
 
 import sympy
 
-from derivations.derive.algebra import Algebra, Scalar, collect, total
+from derivations.derive.algebra import Algebra
 from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, features
 from derivations.derive.steps.gradients import derivative, is_linear
 from derivations.derive.steps.laws import filled, record, title
 from derivations.derive.steps.trees import TWO, op, replaced
 from derivations.derive.steps.working import Working
+from derivations.derive.words import Scalar, collect, total
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.meaning.laws import Law, entry_law
 from derivations.notation.text import text

@@ -12,11 +12,12 @@ from derivations.derive.errors import NotFound
 from derivations.derive.features import vector_of
 from derivations.derive.find import stationary_point
 from derivations.derive.steps.densities import bayes_steps, found
+from derivations.derive.steps.familiar import is_positive
 from derivations.derive.steps.forms import Collected
 from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
-from derivations.derive.steps.powers import Powers, is_positive, kernel_of
+from derivations.derive.steps.powers import Powers, kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
 from derivations.derive.steps.trees import equal, factors, folded, op, replaced, terms, within
 from derivations.derive.steps.working import Working

@@ -8,10 +8,11 @@ from functools import partial
 
 from derivations.derive.errors import NotFound
 from derivations.derive.printing import size
+from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.integrals import at_value, integral_steps
 from derivations.derive.steps.laws import Support, formulas, law_in, narrowed, title
-from derivations.derive.steps.powers import kernel_of, tidied
+from derivations.derive.steps.powers import kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
 from derivations.derive.steps.trees import (
     entry_by_entry,

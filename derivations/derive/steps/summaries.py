@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from derivations.derive.algebra import Matrix, Scalar
 from derivations.derive.features import ENTRY
 from derivations.derive.steps.trees import TWO, listed, op
 from derivations.derive.steps.working import Working
 from derivations.derive.tidy import Tidier
+from derivations.derive.words import Matrix, Scalar
 from derivations.notation.text import text
 from derivations.notation.tree import ONE, Apply, Bind, Expr, Name, has_op, operations, substitute
 
