@@ -115,7 +115,7 @@ def _require_room(megabytes: int) -> None:
 def _fail(message: str, words: list[str], status: int) -> int:
     with suppress(OSError):
         print(f"derivations: {message}", file=sys.stderr)
-    with suppress(OSError):
+    with suppress(OSError, MemoryError):
         if _asks_for_json(words):
             print_json({"error": message})
     return status

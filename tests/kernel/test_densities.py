@@ -3,8 +3,10 @@
 import pytest
 
 import derivations
+from derivations.notation.errors import NotationError
+from derivations.notation.parse import parse_document
 from derivations.refute import refute
-from tests.kernel.proving import last_claim
+from tests.kernel.proving import is_proved, last_claim
 
 NAMES = "let x, t: random\nlet h: density(x)\nlet A: function\n"
 FAMILY = f"{NAMES}given p(x | t) = h(x) * exp(t*x - A(t))\n"
@@ -69,3 +71,20 @@ def test_a_constant_of_a_stated_density_cannot_vary(line):
 )
 def test_the_refuter_finds_a_model_that_meets_these_assumptions(text, status):
     assert refute(last_claim(text)).status == status
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "define L(c) = p(x)\ngiven p(x) = Normal(x | c, 1)\n",
+        "define L(c) = E[x]\n\nsuppose E[x] = c",
+        "given p(x) = Normal(x | c, 1)\ndefine K(c) = p(x) + 0*c\ndefine L(t) = K(t)\n",
+    ],
+)
+def test_a_parameter_that_is_spelt_as_a_constant_of_an_assumed_law_is_refused(lines):
+    with pytest.raises(NotationError, match="is ambiguous"):
+        parse_document(f"let c: real\nlet x: random\n{lines}\nL(0) = L(1)")
+
+
+def test_such_a_parameter_may_stand_in_a_mean():
+    assert is_proved("let m: real\nlet X: random\ngiven E[X] = m\ndefine V(m) = E[X - m]\n\nV(0) = m")

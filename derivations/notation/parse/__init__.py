@@ -15,6 +15,7 @@ from derivations.notation.parse.chains import read_chain, read_lemma_name, requi
 from derivations.notation.parse.cursor import Cursor
 from derivations.notation.parse.declarations import read_conditions, read_definition, read_kind, read_let
 from derivations.notation.parse.expressions import read_condition, read_expression, reader_at
+from derivations.notation.parse.hiding import require_held_laws
 from derivations.notation.parse.laws import declares, read_laws
 from derivations.notation.parse.layout import Statement, statements
 from derivations.notation.parse.names import Names
@@ -205,6 +206,7 @@ def _headed_chain(heading: list[Statement], statement: Statement, names: Names, 
     scope = replace(chain.scope, givens=(*chain.scope.givens, *suppositions)) if suppositions else chain.scope
     chain = replace(chain, scope=scope, name=name, suppositions=tuple(suppositions))
     require_plain_law(statement.tokens[0], chain, names)
+    require_held_laws(statement.tokens[0], chain)
     return chain
 
 

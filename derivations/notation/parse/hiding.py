@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derivations.notation.chance import AVERAGES, is_valued, parts_of
-from derivations.notation.document import Definition
+from derivations.notation.document import Chain, Definition, assumed_constants
 from derivations.notation.errors import NotationError
 from derivations.notation.operators import BUILT_INS
 from derivations.notation.parse.densities import values_of
@@ -25,6 +25,7 @@ from derivations.notation.tree import (
     Random,
     children,
     has_op,
+    operations,
     walk,
 )
 
@@ -196,6 +197,34 @@ def with_varied_laws(names: Names, token: Token, parameters: Sequence[str], body
                 )
             body = Bind("at", parameter, body, (Name(parameter),))
     return body
+
+
+def require_held_laws(first: Token, chain: Chain) -> None:
+    """Refuse L(0) where L's parameter is spelt as a constant of an assumed distribution, which stays put.
+
+    The assumption may stand below the definition, so this is asked of each chain.
+    """
+    scope = chain.scope
+    constants = assumed_constants(scope, map(scope.expand, scope.givens)) - scope.randoms.keys()
+    pending = [chain.start, *(line.expression for line in chain.lines)] if constants else []
+    seen = set[str]()
+    while pending:
+        for node in walk(pending.pop()):
+            if not isinstance(node, Name | Call) or not (definition := scope.abbreviations.get(node.name)):
+                continue
+            pending += [] if node.name in seen else [definition.body]
+            seen.add(node.name)
+            body = scope.expand(definition.body)
+            for parameter, argument in zip(definition.parameters, children(node), strict=True):
+                is_varied = parameter in constants and argument != Name(parameter)
+                # In a mean such as E[(X - m)^2], a parameter that is written has a job of its own.
+                could_move = parameter not in body.free or any(operations([body], "p"))
+                if is_varied and could_move and _uses_laws(body, parameter):
+                    raise first.error(
+                        f"`{parameter}` is a parameter of `{node.name}` and a constant of an assumed "
+                        f"distribution, so `{text(node)}` is ambiguous",
+                        "rename the parameter, or state the law with `~`",
+                    )
 
 
 def _uses_laws(expr: Expr, name: str) -> bool:
