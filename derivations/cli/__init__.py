@@ -76,8 +76,6 @@ def _run(words: list[str]) -> int:
     name = words[0]
     module_name, purpose = COMMANDS[name]
     _require_room(MEGABYTES_TO_START.get(name, 1))
-    if name in ("check", "derive") and not {"-h", "--help"} & set(words):
-        importlib.import_module("derivations.check.pool").warm_up()
     module = importlib.import_module(f"{__name__}.{module_name}")
     parser = _Parser(prog=f"derivations {name}", description=f"{purpose[0].upper()}{purpose[1:]}.")
     getattr(module, f"configure_{name}")(parser)
@@ -115,7 +113,7 @@ def _require_room(megabytes: int) -> None:
 def _fail(message: str, words: list[str], status: int) -> int:
     with suppress(OSError):
         print(f"derivations: {message}", file=sys.stderr)
-    with suppress(OSError, MemoryError):
+    with suppress(OSError):
         if _asks_for_json(words):
             print_json({"error": message})
     return status

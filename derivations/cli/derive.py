@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from derivations import results
+from derivations.check import pool
 from derivations.check.files import MARKDOWN, STANDARD_INPUT, file_name, file_text
 from derivations.check.library import Library
 from derivations.check.report import Report
@@ -53,4 +54,5 @@ def _derived(path: str, seconds: float) -> Derived:
     written = file_text(path)
     if isinstance(written, Report):
         return Derived(written)
+    pool.warm_up()  # a second worker starts while the first searches
     return derive_text(written, name, library=Library(results.chains), seconds=seconds)

@@ -54,13 +54,13 @@ class Algebra:
     """Translates trees, and remembers what each SymPy symbol stands for.
 
     Whatever holds one of `variables` is multiplied out and taken out of sums; the rest is left as written.
-    With `brackets`, that goes for a sum of matrices in a product too. In a sum, the `later` names come last.
+    With `brackets`, that goes for a sum of matrices in a product too. In a sum, the data come last.
     """
 
-    def __init__(
-        self, scope: Scope, variables: Collection[str], brackets: bool = False, later: Collection[str] = ()
-    ) -> None:
-        self.brackets, self.later = brackets, frozenset(later)
+    def __init__(self, scope: Scope, variables: Collection[str], brackets: bool = False) -> None:
+        sizes = (name for name, kind in scope.kinds.items() if kind.entries == "size")
+        summaries = (one.name for one in scope.definitions if any(operations([one.body], "Sum")))
+        self.brackets, self.later = brackets, frozenset({*scope.randoms, *sizes, *summaries})
         self.variables = frozenset(variables)
         self.kinds = {one.name: one.kind for one in scope.declarations}
         self.bodies = {one.name: one.body for one in scope.definitions if not one.parameters}
@@ -231,7 +231,7 @@ class Algebra:
         if c == 1:
             return self.read(bounds[1]) - self.read(bounds[0]) + 1
         term, (first, last) = self.write(c), map(rational, bounds)
-        if first and last and any(operations([term], "Block")):
+        if first and last and term.free == {index} and any(operations([term], "Block")):
             places = (Number(Fraction(k)) for k in range(int(first), int(last) + 1))
             return total(self.read(substitute(term, {index: place})) for place in places)
         return self.atom(Bind("Sum", index, term, bounds))

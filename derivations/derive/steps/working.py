@@ -74,10 +74,7 @@ class Working:
         raise failures[0][0]
 
     def algebra(self, *variables: str) -> Algebra:
-        scope = self.scope
-        data = {*scope.randoms, *(name for name, kind in scope.kinds.items() if kind.entries == "size")}
-        sums = (one.name for one in scope.definitions if any(operations([one.body], "Sum")))
-        return Algebra(scope, variables, brackets=True, later={*data, *sums})
+        return Algebra(self.scope, variables, brackets=True)
 
     def tidier(self, *variables: str) -> Tidier:
         """It knows the user's names and the summaries. A parameter's name would hide what cancels."""
