@@ -58,6 +58,8 @@ _FOR_ZERO: tuple[Strategy, ...] = (
     convexity.by_order,
     cases.split,
     summed.merged,
+    logarithms.equal_exponents,
+    logarithms.exponential_is_one,
     means.by_spread,
     means.by_tangent,
     polynomials.from_equations,
@@ -115,6 +117,8 @@ _FOR_POSITIVE: tuple[Strategy, ...] = (
 )
 # These pass over most values at once, and so are charged only for what they ask.
 _RARE: tuple[Strategy, ...] = (
+    logarithms.equal_exponents,
+    logarithms.exponential_is_one,
     convexity.by_order,
     convexity.by_tangents,
     quantiles.by_level,
@@ -188,6 +192,8 @@ class Search:
                 self.room = depth - 1
                 self._ask(ctx, value, wanted, depth)
                 if ctx.evident(value) <= wanted:
+                    if wanted == POSITIVE:
+                        polynomials.last_factor(ctx, value)
                     break
         finally:
             self.room = room

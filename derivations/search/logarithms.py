@@ -9,13 +9,14 @@ from functools import partial
 from itertools import permutations
 
 from derivations.kernel.advice import WrittenBase
-from derivations.kernel.algebra import Atom, Exp, Function, Log, Scalar, exp, total
-from derivations.kernel.atoms import Root, is_constant
+from derivations.kernel.algebra import ONE, Atom, Exp, Function, Log, Scalar, exp, total
+from derivations.kernel.atoms import Root, Sum, is_constant
 from derivations.kernel.context import View
 from derivations.kernel.errors import Unproved
+from derivations.kernel.matrices import Dot
 from derivations.kernel.polynomials import magnitude
-from derivations.kernel.rules import by_cases, combination, log, tangent
-from derivations.kernel.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
+from derivations.kernel.rules import by_cases, combination, log, restated, tangent
+from derivations.kernel.signs import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from derivations.search.cases import in_each_case
 from derivations.search.knowledge import in_scope, of_kind, on_top
 from derivations.search.notes import written
@@ -120,6 +121,30 @@ def two_sided(ctx: View, value: Scalar, wanted: Signs) -> None:
     for atom in plain if len(parts) == 2 and not ctx.evident(value) <= wanted else ():
         by_tangents(ctx, value / atom, wanted)
         combination(ctx, [[(value / atom, 1), (atom.scalar, 1)]], value)
+
+
+def equal_exponents(ctx: View, value: Scalar, wanted: Signs) -> None:
+    """Products over a range are exponentials of sums. Two are equal if their logarithms are."""
+    atoms = on_top(value, Exp)
+    if len(atoms) not in (1, 2) or any(on_top(f, Exp) for f in value.divisors):
+        return
+    part = value.coefficient(atoms[0]) * atoms[0]
+    if not part or part == value or not on_top(ratio := part / (part - value), Exp):
+        return
+    if not of_kind(ratio, Sum, Dot) or not ctx.sign(ctx.checked(ratio)) <= POSITIVE:
+        return
+    if ctx.holds(gap := log(ctx, ratio), NIL):
+        add_up(ctx, tangent(ctx, ratio), gap)  # the ratio is at least 1, and so is its reciprocal
+        combination(ctx, [[(add_up(ctx, tangent(ctx, ratio**-1), -gap), 1), (ratio, 1)]], ONE - ratio)
+        combination(ctx, [[(ratio - 1, 1), (part - value, 1)]], value)
+
+
+def exponential_is_one(ctx: View, value: Scalar, wanted: Signs) -> None:
+    """x ≤ exp(x) - 1, on each side. It finds a power that was taken out of a sum under a logarithm."""
+    sums = [atom for atom in on_top(value, Log) if on_top(atom.argument, Exp)]
+    if len(sums) > 1 and ctx.rebuild(exp(value)) == ONE:
+        for side in (value, -value):
+            restated(ctx, tangent(ctx, Exp(side).scalar))  # as an atom, since exp(side) is 1 at once
 
 
 def equal_squares(ctx: View, value: Scalar, wanted: Signs) -> None:

@@ -27,6 +27,7 @@ from derivations.kernel.terms import once
 from derivations.search.cases import by_switches, in_each_case
 from derivations.search.guide import takes_all
 from derivations.search.knowledge import about, on_top, relevant
+from derivations.search.labels import by_label
 from derivations.search.simplex import nonnegative_solution
 
 Powers = tuple[tuple[Scalar, int], ...]
@@ -67,6 +68,7 @@ def quickly(ctx: View, value: Scalar) -> None:
     ):
         return
     by_switches(ctx, value)
+    by_label(ctx, value)
     if done():
         return
     c, powers = factors(value)
@@ -136,6 +138,18 @@ def by_factors(ctx: View, value: Scalar, wanted: Signs) -> None:
         elif not ctx.holds(f * flip, wanted) and not ctx.evident(f * flip) <= wanted | NIL and len(weak) > 1:
             ctx.holds(f * -flip, wanted)
     combination(ctx, [[(Scalar.of(c), 1), *powers.items()]], value)
+
+
+def last_factor(ctx: View, value: Scalar) -> None:
+    """A value that is shown to be positive gives its sign to the one factor that lacks one.
+
+    Else the logarithm of the value would hold that factor's absolute value.
+    """
+    if value.divisors and len(value.terms) <= MOST_TERMS:
+        powers = factors(value)[1]
+        known = [(f, -k) for f, k in powers.items() if ctx.evident(f) in (POSITIVE, NEGATIVE)]
+        if len(known) == len(powers) - 1:
+            combination(ctx, [[(value, 1), *known]])
 
 
 def by_digits(ctx: View, value: Scalar, wanted: Signs) -> None:

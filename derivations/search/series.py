@@ -29,6 +29,7 @@ from derivations.kernel.polynomials import magnitude
 from derivations.kernel.rules import cited_term, count, digamma, gamma, log
 from derivations.kernel.signs import NONNEGATIVE, POSITIVE
 from derivations.search.knowledge import in_scope, of_kind
+from derivations.search.labels import linear_in_label
 
 MOST_PEELED = 4  # terms by which a range may differ from a standard one
 HIGHEST_DEGREE = 12
@@ -60,7 +61,8 @@ def move(ctx: View, term: Matrix, lower: Scalar, upper: Bound) -> Move:
         return Cut(point)
     units = [atom for atom in of_kind(term, Unit) if i.atoms[0] in atom.variables]
     if units and upper is not None:
-        return _reindexed(units, i) or _lined_up(ctx, term, lower, upper, count(ctx, units[0].size))
+        lined_up = _reindexed(units, i) or _lined_up(ctx, term, lower, upper, count(ctx, units[0].size))
+        return lined_up or (linear_in_label(ctx, term.scalar, lower, upper) if term.shape == SCALAR else None)
     if term.shape != SCALAR:
         return None
     found = _telescoping(ctx, term.scalar, lower, upper) or _cited(ctx, term.scalar, lower, upper)
