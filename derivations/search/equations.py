@@ -43,7 +43,7 @@ from derivations.kernel.rules import (
 from derivations.kernel.signs import NONZERO, Signs
 from derivations.search.cases import carried, conditions_of, in_each_case
 from derivations.search.complements import relate_determinant, woodbury
-from derivations.search.knowledge import in_scope, of_kind
+from derivations.search.knowledge import in_scope, of_kind, on_top
 from derivations.search.notes import mark, marked, written
 
 MOST_RULES = 80
@@ -56,6 +56,9 @@ def unknown(ctx: View, zero: Scalar) -> Atom | None:
     sizes = frozenset[Atom]().union(
         *(size.variables for v in ctx.variables if isinstance(v, Named) for size in v.shape)
     )
+    for product in on_top(zero, Dot):  # one that the search wants written entry by entry
+        if zero.coefficient(product) == ONE and product in marked(ctx, "spelt out"):
+            return product
     candidates = []
     for atom in zero.atoms:
         linear = {dict(monomial).get(atom, 0) for monomial in zero.terms} <= {0, 1}
@@ -250,7 +253,26 @@ def _of_projection(ctx: View, matrix: Matrix) -> bool:
     return False
 
 
-_PROPOSALS = (_spectral, _rank_one, _of_projection, woodbury, _adjugate)
+def _unscaling(ctx: View, matrix: Matrix) -> Matrix | None:
+    """D⁻¹, for a matrix cI + DBD with a diagonal D, as standardising each entry of a vector leaves."""
+    ends = {letter for word in matrix.terms if word for letter in (word[0], word[-1])}
+    if len(ends) == 1 and () in matrix.terms and all(len(word) != 1 for word in matrix.terms):
+        with suppress(Unproved):
+            return inverse(ctx, Matrix.word(d)) if isinstance(d := ends.pop(), Diagonal) else None
+    return None
+
+
+def _of_rescaled(ctx: View, matrix: Matrix) -> bool:
+    """Propose E(EAE)⁻¹E, the inverse of A, where E takes a diagonal off both its sides."""
+    with suppress(Unproved):
+        if e := _unscaling(ctx, matrix):
+            inverts(ctx, plain := multiply(ctx, e, matrix, e))
+            inverse_is(ctx, matrix, multiply(ctx, e, inverse(ctx, plain), e))
+            return True
+    return False
+
+
+_PROPOSALS = (_of_rescaled, _spectral, _rank_one, _of_projection, woodbury, _adjugate)
 
 
 def _resolve_overlaps(ctx: View, tried: set[tuple[Word, int]]) -> bool:
@@ -294,6 +316,9 @@ def with_determinants(ctx: View, value: Scalar, wanted: Signs) -> None:
         mark(case, "related", *atoms)
         for atom in atoms:
             relate_determinant(case, atom.matrix)
+            if e := _unscaling(case, atom.matrix):
+                determinants_multiply(case, e, atom.matrix)
+                determinants_multiply(case, multiply(case, e, atom.matrix), e)
         for product in written(ctx, WrittenProduct):
             a, b, result = product.left, product.right, product.value
             if a.shape == b.shape == result.flipped.shape and a.shape[0] != SINGLE and in_scope(ctx, result):

@@ -28,8 +28,9 @@ from derivations.kernel.rules import (
 )
 from derivations.kernel.signs import NEGATIVE, POSITIVE
 from derivations.search.angles import antiderivative
-from derivations.search.forms import quadratic, symbol_of
+from derivations.search.forms import symbol_of
 from derivations.search.knowledge import kinks, of_kind, on_top
+from derivations.search.precisions import natural_parameters
 from derivations.search.seams import crossing, straightened
 from derivations.search.series import HIGHEST_DEGREE, coefficients, in_basis, partial_fractions
 
@@ -170,7 +171,7 @@ def _incomplete(
     rate, scale = -parts.get(t, ZERO), -parts.get(t**-1, ZERO)
     if scale and not rate and ctx.holds(scale, POSITIVE):
         start = ZERO if upper is None else scale * ctx.reciprocal(upper)
-        return Change(scale / t, start, scale * ctx.reciprocal(lower) if lower else None)
+        return _above_zero(ctx, Change(scale / t, start, scale * ctx.reciprocal(lower) if lower else None))
     if not rate:
         found = _euler(rest, exponent, t, is_gamma=False) if inner.sign(ONE - t) <= POSITIVE else None
         # With a whole power of t, a change of variable gives a closed form.
@@ -180,7 +181,16 @@ def _incomplete(
         return None
     if rate == ONE:
         return _euler(rest, exponent, t, is_gamma=True)
-    return Change(t * ctx.reciprocal(rate), lower * rate, upper and upper * rate)
+    return _above_zero(ctx, Change(t * ctx.reciprocal(rate), lower * rate, upper and upper * rate))
+
+
+def _above_zero(ctx: View, change: Change) -> Change:
+    """The same change, with its variable shown to be positive: not evident if it starts at a fraction."""
+    if change.lower and change.lower.divisors:
+        part, u = ctx.over("real", change.lower, change.upper)
+        part.sign(change.lower)
+        combination(part, [[(u - change.lower, 1)], [(change.lower, 1)]])
+    return change
 
 
 def _bell(ctx: View, inner: View, exponent: Scalar, t: Scalar, lower: Bound, upper: Bound) -> Move:
@@ -230,6 +240,9 @@ def _change(
     growth = {term: c for term, c in separate(exponent, x).items() if not isinstance(term.atom, Log)}
     if any(isinstance(atom, Log) for term in growth for atom in term.atoms) and inner.sign(t) <= POSITIVE:
         return Change(exp(t), *(log(ctx, end) if end else None for end in (lower, upper)))  # a log-normal
+    towers = [term for term in growth if isinstance(term.atom, Exp)]  # as the logarithm of a Gamma has
+    if len(towers) == 1 and not bases and (lower, upper) != (None, None):
+        return straightened(ctx, inner, towers[0], lower, upper)
     if lower is None:
         return _from_minus_infinity(ctx, f, [*bases, exponent], t, upper)
     decays = [coefficients(atom.argument, x) or [] for g in bases for atom in of_kind(g, Exp)]
@@ -295,8 +308,7 @@ def gaussians(ctx: View, integrand: Matrix, w: Matrix) -> Iterator[tuple[Matrix,
         for exponent, part in _by_exponential(c, x).items():
             groups.setdefault(exponent, {})[word] = part
     for exponent, terms in groups.items():
-        curvature, b = quadratic(ctx, exponent, w)
-        yield Matrix(integrand.shape, terms), -curvature, b
+        yield Matrix(integrand.shape, terms), *natural_parameters(ctx, exponent, w)
 
 
 def dirichlets(ctx: View, integrand: Scalar, t: Matrix) -> Iterator[tuple[Scalar, Matrix]]:
