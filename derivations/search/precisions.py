@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from derivations.kernel.algebra import ONE, Scalar
 from derivations.kernel.context import View
-from derivations.kernel.matrices import Diagonal, Dot, Matrix, Summed, Vector, flip
+from derivations.kernel.matrices import Diagonal, Dot, Matrix, Summed, Unit, Vector, flip
 from derivations.kernel.rules import by_entries, count, entry, gradient, multiply, no_length, vector_of
 from derivations.search.forms import quadratic, symbol_of
 from derivations.search.knowledge import of_kind, on_top
@@ -29,15 +29,24 @@ def natural_parameters(ctx: View, exponent: Scalar, w: Matrix) -> tuple[Matrix, 
 
 
 def _quadratic(ctx: View, exponent: Scalar, w: Matrix) -> tuple[Matrix, Matrix]:
-    """A linear term wᵀDm with a diagonal D is read off, since its gradient would come entry by entry."""
-    x, linear = symbol_of(w), w * 0
-    for atom in (atom for atom in on_top(exponent, Dot) if of_kind(atom, Diagonal)):
-        for word in (atom.word, flip(atom.word)):
-            column, c = Matrix.word(*word[:-1]).flipped, exponent.coefficient(atom)
-            if word[-1:] in w.terms and x not in column.variables | c.variables:
-                exponent, linear = exponent - c * atom, linear + column * c
+    """Terms are read off where a gradient would come entry by entry: with a diagonal, or a fixed size."""
+    x, is_fixed = symbol_of(w), count(ctx, w.shape[0]).number is not None
+    square, linear = Matrix.identity(w.shape[0]) * 0, w * 0
+    for atom in on_top(exponent, Dot):
+        c = exponent.coefficient(atom)
+        if x in c.variables or not (of_kind(atom, Diagonal) or (is_fixed and not of_kind(atom, Unit))):
+            continue
+        word = atom.word if atom.word[-1:] in w.terms else flip(atom.word)
+        row, middle = Matrix.word(*word[:-1]), word[1:-1]
+        if word[-1:] not in w.terms or any(x in letter.variables for letter in middle):
+            continue
+        if x not in row.variables:
+            exponent, linear = exponent - c * atom, linear + row.flipped * c
+        elif flip(word[:1]) in w.terms:
+            form = Matrix.word(*middle) if middle else Matrix.identity(w.shape[0])
+            exponent, square = exponent - c * atom, square + (form + form.flipped) * c
     curvature, b = quadratic(ctx, exponent, w)
-    return curvature, b + linear
+    return curvature + square, b + linear
 
 
 def _rescaled(ctx: View, exponent: Scalar, w: Matrix, scaled: Vector) -> tuple[Matrix, Matrix]:

@@ -5,12 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.derive.steps.integrals import settled
-from derivations.derive.steps.trees import factors, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.trees import factors, folded, number, op, replaced, signed_sum, terms, times
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
 from derivations.notation.meaning.evident import kind_of
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, has_op, operations, walk
+from derivations.notation.tree import (
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    children,
+    has_op,
+    operations,
+    rational,
+    walk,
+)
 
+MOST_COLUMNS = 12  # of a design matrix that is written out
 STACKING = "Independent normal entries make one normal vector."
 SWITCHING = "Each observation has one of several laws: a power of 0 or 1 picks it."
 
@@ -19,7 +32,8 @@ def as_vectors(work: Working, densities: Expr, vector: str) -> Expr:
     """With each product of normal densities that is about the vector as one density."""
 
     def stacked(plate: Bind, value: Expr, mean: Expr, variance: Expr) -> Expr:
-        values, means = (_column(work, one, plate) for one in (value, mean))
+        values = _column(work, value, plate)
+        means = _by_design(work, mean, plate, vector) or _column(work, mean, plate)
         if any(vector in one.free for one in operations([values, means], "Vector")):
             return plate
         if (
@@ -75,6 +89,35 @@ def as_cases(work: Working, density: Expr, variable: str) -> Expr:
             if (variable in one.free) != (variable in zero.free):
                 return whole(times(one, zero))
     return density
+
+
+def _by_design(work: Working, mean: Expr, plate: Bind, vector: str) -> Expr | None:
+    """Means that are linear in the entries of a vector of fixed length, as a design matrix times it."""
+    length = rational(work.scope.kinds[vector].sizes[0])
+    if length is None or not 1 < length <= MOST_COLUMNS:
+        return None
+    entries = [op("index", Name(vector), number(k + 1)) for k in range(int(length))]
+    columns: dict[Expr | None, list[tuple[int, Expr]]] = {}
+    for sign, term in terms(mean):
+        entry = next((one for one in entries if one in _above_the_line(term)), None)
+        weight = folded(replaced(term, entry, ONE)) if entry else term
+        if vector in weight.free or (entry and list(walk(term)).count(entry) > 1):
+            return None
+        columns.setdefault(entry, []).append((sign, weight))
+    made = {entry: _column(work, signed_sum(parts), plate) for entry, parts in columns.items()}
+    row = op("Row", *(made.get(entry, op("zeros", plate.args[1])) for entry in entries))
+    product = op("*", op("Block", row), Name(vector))
+    return signed_sum([(1, product), (1, made[None])]) if None in made else product
+
+
+def _above_the_line(term: Expr) -> list[Expr]:
+    """The factors of a product, or of the numerator of a quotient."""
+    match term:
+        case Apply("*", (first, second)):
+            return [*_above_the_line(first), *_above_the_line(second)]
+        case Apply("/" | "neg", (top, *_)):
+            return _above_the_line(top)
+    return [term]
 
 
 def _column(work: Working, entry: Expr, plate: Bind) -> Expr:
