@@ -20,7 +20,7 @@ from derivations.notation.latex import declarations_latex, definition_latex, lat
 from derivations.notation.mathml import typeset
 from derivations.notation.parse import asks, comments
 
-_DEFINITION = re.compile(r"(?m)^(define (\w+) = [^#\n]*)# (.*)$")
+_DEFINITION = re.compile(r"(?m)^(define (\w+)\S* = [^#\n]*)# (.*)$")
 
 
 def checked(block: Block, page: Page) -> str:

@@ -157,5 +157,5 @@ def _used(solutions: Sequence[Solution]) -> set[str]:
     used = set(mentioned([*trees, *(part.start for part in parts if isinstance(part, Aside))]))
     for part in reversed(parts):
         if isinstance(part, Named) and part.definition.name in used:
-            used |= part.definition.body.free
+            used |= mentioned([part.definition.body])
     return used | {one.name for chain in chains for step in chain.steps for one in step.by}

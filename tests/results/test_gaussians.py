@@ -111,7 +111,7 @@ def test_the_found_posterior_of_a_mean_follows_the_prior(prior, mu0, sigma0):
 @pytest.mark.parametrize(
     ("id", "name", "form"),
     [
-        ("normal-normal", "sigma_n", "1 / sqrt(n/sigma^2 + 1/sigma0^2)"),
+        ("normal-normal", "sigma_n", "1 / sqrt(1/sigma0^2 + n/sigma^2)"),
         ("normal-gamma", "b_n", "b + S/2 + kappa0*n*(mu0 - xbar)^2 / (2*(kappa0 + n))"),
     ],
 )

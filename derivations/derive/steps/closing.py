@@ -13,7 +13,7 @@ from derivations.derive.steps.densities import density_steps, found, in_place_of
 from derivations.derive.steps.events import mean_given_steps, probability_steps, transformed_steps
 from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import derivative_steps
-from derivations.derive.steps.integrals import at_value, integral_steps, support_in
+from derivations.derive.steps.integrals import integral_steps, support_in
 from derivations.derive.steps.laws import formulas, support_of
 from derivations.derive.steps.means import covariance_steps, mean_steps
 from derivations.derive.steps.model import Model, bar_of, is_own, name_of, wholes
@@ -31,6 +31,7 @@ from derivations.derive.steps.trees import (
     times,
     within,
 )
+from derivations.derive.steps.values import at_value
 from derivations.derive.steps.working import Working
 from derivations.notation.chance import OVER_ALL_VALUES, QUANTILES, is_law, is_valued
 from derivations.notation.document import Chain, Line, written_out

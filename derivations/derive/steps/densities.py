@@ -10,7 +10,6 @@ from functools import partial
 from derivations.derive.errors import NotFound
 from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import is_linear
-from derivations.derive.steps.integrals import at_value, settled
 from derivations.derive.steps.laws import law_in, pdf, support_of
 from derivations.derive.steps.model import Items, Model, bar_of, is_own, item, name_of, p, wholes
 from derivations.derive.steps.moments import covariance_under, mean_under, one_entry
@@ -28,6 +27,7 @@ from derivations.derive.steps.trees import (
     times,
     within,
 )
+from derivations.derive.steps.values import at_value, settled
 from derivations.derive.steps.working import Working
 from derivations.notation.chance import own_value, parts_of, valued
 from derivations.notation.document import Kind, Line

@@ -8,11 +8,11 @@ from derivations.derive.errors import NotFound
 from derivations.derive.find import inverse
 from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.gradients import derivative, is_linear
-from derivations.derive.steps.integrals import at_value
 from derivations.derive.steps.laws import Support, formulas, support_of
 from derivations.derive.steps.means import Average
 from derivations.derive.steps.model import item, p, wholes
 from derivations.derive.steps.trees import equal, op, times
+from derivations.derive.steps.values import at_value
 from derivations.derive.steps.working import Working
 from derivations.notation.chance import is_valued, parts_of, valued
 from derivations.notation.document import Kind, Line

@@ -160,14 +160,19 @@ class Form:
     values: dict[str, Expr]
     shift: Expr = ZERO
 
-    def law(self, work: Working, names: dict[str, list[str]] | None = None, of: str = "") -> Expr:
+    def law(
+        self, work: Working, names: dict[str, list[str]] | None = None, of: str = "", index: str = ""
+    ) -> Expr:
         """With `names` to choose from, a parameter that is more than a name or a number is defined."""
         found: dict[str, Expr] = {}
         for parameter, value in self.values.items():
             value = substitute(value, {_unknown(one): tree for one, tree in found.items()})
-            value = value if names else work.plain(value)
-            if names and value.free and not isinstance(value, Name):
-                value = work.define(names[parameter], value, f"{_WORDS.get(parameter, parameter)} of {of}")
+            if not names:
+                value = work.plain(value)
+            elif value.free and not isinstance(value, Name):
+                value = work.define(
+                    names[parameter], value, f"{_WORDS.get(parameter, parameter)} of {of}", index
+                )
             found[parameter] = value
         return law_of(self.family, tuple(found[one] for one in self.family.parameters))
 

@@ -9,27 +9,25 @@ from functools import partial
 
 import sympy
 
-from derivations.derive.algebra import Algebra
 from derivations.derive.errors import DoesNotExist, NotFound
-from derivations.derive.printing import is_writable, size
+from derivations.derive.printing import size
+from derivations.derive.steps.antiderivatives import by_sympy
 from derivations.derive.steps.familiar import is_positive, tidied
 from derivations.derive.steps.forms import Collected, Form, recognised
 from derivations.derive.steps.gradients import derivative
 from derivations.derive.steps.laws import Support, formulas, narrowed, record, title
 from derivations.derive.steps.moments import mean_under
 from derivations.derive.steps.powers import Powers, kernel_of
-from derivations.derive.steps.trees import equal, folded, op, signed_sum, times
+from derivations.derive.steps.trees import equal, folded, number, op, signed_sum, times
+from derivations.derive.steps.values import at_value
 from derivations.derive.steps.working import Working
-from derivations.derive.words import Scalar, collect
+from derivations.derive.words import collect
 from derivations.notation.document import Kind, Line
-from derivations.notation.meaning.evident import is_whole
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, rational, substitute
+from derivations.notation.tree import INFINITE, ONE, ZERO, Bind, Expr, Name, rational, substitute
 
 MOST_TERMS = 6  # of a sum that is written out
 _SHORT = 7  # a parameter of at most this size needs no name
-_INFINITE: dict[Expr, Scalar] = dict(zip(INFINITE, (sympy.oo, -sympy.oo), strict=True))
-_COMPARISONS = {sympy.Gt: ">", sympy.Ge: ">=", sympy.Lt: "<", sympy.Le: "<=", sympy.Ne: "!="}
 
 
 def support_in(binder: Bind) -> Support:
@@ -63,7 +61,7 @@ def integral_steps(work: Working, binder: Bind, converges: bool = False) -> list
             partial(_as_a_mean, work, body, variable, support, converges),
             partial(_by_substitution, work, body, variable, support, converges),
             partial(_split, work, body, variable, support),
-            *[partial(_by_sympy, work, body, variable, support)] * work.is_patient,
+            *[partial(by_sympy, work, body, variable, support)] * work.is_patient,
         ]
         if support.kind.is_whole and not converges:  # a series may converge where its terms are no masses
             routes.append(routes[0])
@@ -83,40 +81,11 @@ def _needing_nothing(work: Working, route: Callable[[], list[Line]]) -> list[Lin
     raise NotFound("no formula was found for the sum")
 
 
-def at_value(work: Working, tree: Expr, variable: str, value: Expr) -> Expr:
-    """With a value for the variable, and the cases that this settles chosen."""
-    return settled(work, substitute(work.opened(tree, variable), {variable: value}))
-
-
-def settled(work: Working, tree: Expr) -> Expr:
-    match tree:
-        case Apply("pdf", (value, Apply("~Bernoulli", (chance,)))) if value in (ZERO, ONE):
-            return work.plain(settled(work, chance if value == ONE else op("-", ONE, chance)))
-        case Apply("pdf", (value, Apply("~Categorical", (chances,)))):
-            return op("index", chances, value)
-        case Apply("pdf", (value, Apply(family, parameters))):
-            return op("pdf", value, op(family, *(work.plain(settled(work, one)) for one in parameters)))
-        case Apply("indicator", (condition,)) if not condition.free and isinstance(condition, Apply):
-            return ONE if work.holds(condition) else ZERO
-        case Apply("Piecewise", (value, Apply(_, sides) as condition, *others)) if not condition.free:
-            if not sides or work.holds(condition):
-                return settled(work, value)
-            return settled(work, op("Piecewise", *others)) if others else tree
-        case Apply(name, parts):
-            return op(name, *(settled(work, one) for one in parts))
-        case Bind(_, _, body):
-            return replace(tree, body=settled(work, body))
-    return tree
-
-
 def _term_by_term(work: Working, binder: Bind) -> list[Line]:
-    first, last = (*map(rational, binder.args), None)[:2]
+    first, last = rational(binder.args[0]), rational(binder.args[-1])
     if binder.op != "Sum" or first is None or last is None or not 0 <= last - first < MOST_TERMS:
         return []
-    values = (
-        work.plain(op("+", binder.args[0], work.algebra().write(sympy.Integer(k))))
-        for k in range(int(last - first) + 1)
-    )
+    values = map(number, range(int(first), int(last) + 1))
     parts = [(1, at_value(work, binder.body, binder.variable, value)) for value in values]
     return [equal(signed_sum(parts), f"Write out the sum over {binder.variable}.")]
 
@@ -260,68 +229,3 @@ def _split(work: Working, body: Expr, variable: str, support: Support) -> list[L
         for part, c in parts.items()
     ]
     return [equal(signed_sum(apart), "Multiply out, and take one term at a time.")]
-
-
-def _by_sympy(work: Working, body: Expr, variable: str, support: Support) -> list[Line]:
-    algebra = work.algebra()
-    value, symbol = algebra.read(body), algebra.atom(Name(variable))
-    if support.kind.sizes or not algebra.holding(value, [variable]) <= {symbol}:
-        raise NotFound(f"SymPy cannot see {variable} in {text(body)}")
-    if not support.kind.is_whole and any(one.has(symbol) for one in value.atoms(sympy.gamma, sympy.beta)):
-        raise NotFound("no integral of a Gamma function is known")
-    ends = (_INFINITE.get(end) or algebra.read(end) for end in (support.lower, support.upper))
-    limits = sympy.Tuple(symbol, *ends)
-    known = {
-        atom: _with_what_is_known(work, algebra.trees[atom])
-        for atom in value.free_symbols | limits.free_symbols
-    }
-    back = {new: old for old, new in known.items()}
-    value, limits = value.xreplace(known), limits.xreplace(known)
-
-    def written(found: Scalar) -> Expr:
-        usual = _first_case(work, algebra, sympy.piecewise_fold(found).xreplace(back)).xreplace(known)
-        return algebra.write(min(usual, sympy.simplify(usual), key=sympy.count_ops).xreplace(back))
-
-    if support.kind.is_whole:
-        answer = tidied(work, written(sympy.summation(value, limits)))
-        is_series = support.upper in INFINITE
-        return [
-            equal(answer, "Sum the series." if is_series else "Each term is a difference of this formula.")
-        ]
-    primitive = sympy.integrate(value, limits[0], conds="none", meijerg=False)
-    if primitive.has(sympy.Integral) or not is_writable(primitive):
-        answer = tidied(work, written(sympy.integrate(value, limits)))
-        return [equal(answer, "This is a standard integral.")]
-    at_ends = [
-        sympy.limit(primitive, limits[0], end, side) for end, side in ((limits[2], "-"), (limits[1], "+"))
-    ]
-    is_plain = all(one.is_finite is not False and is_writable(one) for one in at_ends)
-    answer = tidied(work, written(at_ends[0] - at_ends[1] if is_plain else sympy.integrate(value, limits)))
-    tree = written(primitive)
-    upper, lower = (
-        Bind("Limit" if end in INFINITE else "at", variable, tree, (end,))
-        for end in (support.upper, support.lower)
-    )
-    return [equal(op("-", upper, lower), "Find an antiderivative."), equal(answer, "Put in the two ends.")]
-
-
-def _with_what_is_known(work: Working, atom: Expr) -> Scalar:
-    """A symbol that tells SymPy whether the atom is positive, and whether it is whole."""
-    sign = "positive" if work.holds(op(">", atom, ZERO)) else "real"
-    return sympy.Dummy(integer=is_whole(atom, work.scope.kinds) or None, **{sign: True})
-
-
-def _first_case(work: Working, algebra: Algebra, found: Scalar) -> Scalar:
-    """SymPy's usual case, and what it requires."""
-    if not isinstance(found, sympy.Piecewise):
-        return found
-    value, condition = found.args[0].args
-    if isinstance(condition, sympy.Eq) and len(found.args) == 2:
-        value, condition = found.args[1].expr, sympy.Not(condition)
-    for part in sympy.And.make_args(condition):
-        if part.func not in _COMPARISONS:
-            raise NotFound("SymPy's answer has cases that the notation cannot write")
-        work.require(
-            op(_COMPARISONS[part.func], *map(algebra.write, part.args)), "the formula holds only then"
-        )
-    return value

@@ -117,7 +117,8 @@ def mean_under(work: Working, law: Expr, variable: str, tree: Expr) -> Expr:
     ):
         # Of a quadratic: its value at the mean, and the variance times half its curvature.
         spread = op("*", op("/", derivative(work, slope, variable), TWO), moment(work, law, 2))
-        return work.plain(op("+", substitute(tree, {variable: moment(work, law, 1)}), spread))
+        at_mean = substitute(tree, {variable: moment(work, law, 1)})
+        return work.plain(op("+", at_mean, algebra.write(sympy.expand_mul(algebra.read(spread), deep=False))))
     parts = collect(value, algebra.holding(value, [variable])).items()
     return algebra.write(total(c * _of_part(work, algebra, law, variable, part) for part, c in parts))
 

@@ -10,7 +10,7 @@ from derivations.derive.errors import NotFound
 from derivations.derive.printing import size
 from derivations.derive.steps.familiar import tidied
 from derivations.derive.steps.forms import Collected, Form, recognised
-from derivations.derive.steps.integrals import at_value, integral_steps
+from derivations.derive.steps.integrals import integral_steps
 from derivations.derive.steps.laws import Support, formulas, law_in, narrowed, title
 from derivations.derive.steps.powers import kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
@@ -23,6 +23,7 @@ from derivations.derive.steps.trees import (
     replaced,
     within,
 )
+from derivations.derive.steps.values import at_value
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
@@ -167,12 +168,19 @@ class _Posterior:
         except NotFound:
             raise NotFound(self._spoiler(joint), steps[:-1]) from None
         work.aside(self.start, steps)
-        of = text(self.start) if form.shift == ZERO else f"the law of {text(form.value(Name(variable)))}"
-        law = form.law(work, None if self.plate else self._names(form, joint), of)
+        value = form.value(self.plate.body if self.plate else Name(variable))
+        of = text(self.start) if value == Name(self.name) else f"the law of {text(value)}"
+        is_brief = self.plate and form.family.name != "Normal"
+        law = form.law(
+            work,
+            None if is_brief else self._names(form, joint),
+            of,
+            self.plate.variable if self.plate else "",
+        )
         density = op("pdf", form.value(Name(variable)), law)
         formula = formulas(work, density)
         if form.family.name == "Normal":
-            square = self._whole(kernel_of(work, formula, variable))
+            square = self._whole(next(operations([formula], "exp")))
             why = f"Complete the square, which changes only a factor that is free of {self.shown}."
             work.aside(self.start, [proportional(self.name, square, why)])
         total = "sum" if self.support.kind.is_whole else "integral"

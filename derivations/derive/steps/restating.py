@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.derive.steps.integrals import settled
 from derivations.derive.steps.trees import factors, folded, number, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.values import settled
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
 from derivations.notation.meaning.evident import kind_of

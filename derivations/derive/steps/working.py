@@ -28,7 +28,19 @@ from derivations.notation.document import (
     written_out,
 )
 from derivations.notation.text import text
-from derivations.notation.tree import ZERO, Apply, Bind, Expr, Name, children, has_op, operations, rational
+from derivations.notation.tree import (
+    ZERO,
+    Apply,
+    Bind,
+    Call,
+    Expr,
+    Name,
+    children,
+    has_op,
+    operations,
+    rational,
+    substitute,
+)
 
 Found = TypeVar("Found")
 
@@ -85,13 +97,13 @@ class Working:
         return written_out(tree, self.scope, self.scope.abbreviations.keys() - self._parameters())
 
     def _parameters(self) -> set[str]:
-        """The names that were defined here, and that stand for no sum over the data."""
-        ours = (one for one in self._outer.definitions if one.name not in self._users)
-        return {
-            one.name
-            for one in ours
-            if not any(has_op(part, "Sum") for part in (one.body, *children(one.body)))
+        """The names that were defined here, other than those for a sum or a mean over the data."""
+        ours = [one for one in self._outer.definitions if one.name not in self._users]
+        plain = (one for one in ours if not one.parameters)
+        summaries = {
+            one.name for one in plain if any(has_op(part, "Sum") for part in (one.body, *children(one.body)))
         }
+        return {one.name for one in ours} - summaries
 
     def opened(self, tree: Expr, *variables: str) -> Expr:
         """Without the abbreviations that hide one of the variables, or that have parameters."""
@@ -124,17 +136,17 @@ class Working:
         """Whether it has a name that means nothing outside the sum or integral at hand."""
         return not tree.free <= {*self._outer.kinds, *self._outer.abbreviations}
 
-    def define(self, names: Sequence[str], body: Expr, meaning: str) -> Expr:
-        """A name for the body: one that it has already, or else a new one."""
-        if self.is_local(body):
+    def define(self, names: Sequence[str], body: Expr, meaning: str, index: str = "") -> Expr:
+        """A name for the body, perhaps as a function of an index: one that it has, or else a new one."""
+        parameters = (index,) if index in body.free else ()
+        if self.is_local(substitute(body, dict.fromkeys(parameters, ZERO))):
             return body
-        for one in self._outer.definitions:
-            if one.body == body and not one.parameters:
-                return Name(one.name)
-        definition = Definition(self.fresh(*names), (), body)
-        self._outer = replace(self._outer, definitions=(*self._outer.definitions, definition))
-        self.parts += (Named(definition, meaning),)
-        return Name(definition.name)
+        same = (one for one in self._outer.definitions if (one.parameters, one.body) == (parameters, body))
+        if not (definition := next(same, None)):
+            definition = Definition(self.fresh(*names), parameters, body)
+            self._outer = replace(self._outer, definitions=(*self._outer.definitions, definition))
+            self.parts += (Named(definition, meaning),)
+        return Call(definition.name, (Name(index),)) if parameters else Name(definition.name)
 
     def aside(self, start: Expr, steps: Iterable[Line], lemma: str = "") -> None:
         lines = moving(start, steps)
