@@ -43,9 +43,8 @@ def derive_text(
     try:
         source = Source("\n" * (first_line - 1) + written.lstrip("\ufeff"))
         _require_questions(source)
-        Checker(
-            [one.chain for one in source.stated], library.lemma, bench
-        )  # which looks at laws and citations
+        # A checker refuses a law that may not be defined, and a citation that names nothing.
+        Checker([one.chain for one in source.stated], library.lemma, bench)
     except (NotationError, BrokenResult) as error:
         return Derived(unreadable(name, error, first_line))
     derived = _Draft(source, name, library, bench).finished()

@@ -211,3 +211,8 @@ def test_a_mean_that_is_written_out_is_not_divided_and_multiplied():
         "let n: size\nlet v: positive\nmu ~ Normal(0, 1)\nx[i] ~ Normal(mu, v) for i in 1..n\n\np(mu | x) = ?"
     )
     assert "/ n" not in derived(text).answers[0].text
+
+
+def test_what_was_found_under_a_supposition_is_not_cited_without_it():
+    found = derived(f"{RATE}\nsuppose a > 1\np(r | k) = ?\n\nE[r | k] = ?")
+    assert (found.verdict, found.text.count("Bayes' rule")) == ("proved", 2)

@@ -76,7 +76,7 @@ def solve(chain: Chain, notebook: Notebook) -> tuple[Solution, Notebook]:
         [] if obstacle else [equal(question, "This is a closed form already.")]
     )
     definitions = work.scope.definitions[len(chain.scope.definitions) :]
-    known = notebook.known if work.conditions else work.known
+    known = notebook.known if work.conditions or chain.suppositions else work.known
     solution = Solution(work.parts, tuple(steps), work.conditions, obstacle, lemma)
     return solution, replace(notebook, definitions=definitions, known=known)
 

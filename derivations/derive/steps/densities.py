@@ -57,20 +57,11 @@ def density_steps(work: Working, node: Apply) -> list[Line]:
     if not all(map(is_own, targets)):
         return _at_values(work, targets, given)
     below = model.below(names, model.relevant(names, given))
-    is_entry = names != wholes(targets)
-    if (
-        is_entry
-        and len(targets) == 1
-        and (below or any(model.is_plate(one) for one in model.parents(targets) - wholes(given)))
-    ):
-        shared = [
-            one for one in model.sorted(model.parents(targets) - wholes(given)) if not model.is_plate(one)
-        ]
-        return (
-            _averaged(work, targets, given, shared[0])
-            if shared
-            else _of_entry(work, model, targets[0], given)
-        )
+    hidden = model.sorted(model.parents(targets) - wholes(given))
+    if len(targets) == 1 and not wholes(targets) and (below or any(map(model.is_plate, hidden))):
+        if shared := [one for one in hidden if not model.is_plate(one)]:
+            return _averaged(work, targets, given, shared[0])
+        return _of_entry(work, model, targets[0], given)
     if below and len(targets) > 1:
         return _by_chain_rule(work, model, targets, given)
     return work.first_of(_routes(work, model, targets, given, below))

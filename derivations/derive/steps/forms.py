@@ -171,7 +171,7 @@ class Form:
                 value = work.plain(value)
             elif value.free and not isinstance(value, Name):
                 value = work.define(
-                    names[parameter], value, f"{_WORDS.get(parameter, parameter)} of {of}", index
+                    names[parameter], value, f"the {_WORDS.get(parameter, parameter)} of {of}", index
                 )
             found[parameter] = value
         return law_of(self.family, tuple(found[one] for one in self.family.parameters))
@@ -180,21 +180,20 @@ class Form:
         return variable if self.shift == ZERO else op("-", variable, self.shift)
 
 
+# For a parameter whose name in its family's record does not speak for itself.
 _WORDS = {
-    **{one: f"the {one}" for one in ("mean", "variance", "covariance", "shape", "rate", "scale", "centre")},
-    **{
-        "a": "the first shape",
-        "b": "the second shape",
-        "alpha": "the shapes",
-        "nu": "the degrees of freedom",
-    },
-    **{
-        "squared_scale": "the squared scale",
-        "p": "the chance",
-        "r": "the shape",
-        "n": "the number of trials",
-    },
-    **{"minimum": "the lower end", "m": "the log-mean", "v": "the log-variance"},
+    "a": "first shape",
+    "b": "second shape",
+    "alpha": "shapes",
+    "r": "shape",
+    "m": "log-mean",
+    "v": "log-variance",
+    "nu": "degrees of freedom",
+    "squared_scale": "squared scale",
+    "scale_matrix": "scale matrix",
+    "minimum": "lower end",
+    "p": "chance",
+    "n": "number of trials",
 }
 
 

@@ -27,13 +27,13 @@ from derivations.notation.tree import (
 )
 
 ABOVE_ALL, BELOW_ALL = INFINITE
-_IN_WORDS = {
-    **{
-        name: name.lower()
-        for name in ("Normal", "Uniform", "Exponential", "Binomial", "Geometric", "Categorical")
-    },
-    **{"StudentT": "Student t", "InverseGamma": "inverse Gamma", "LogNormal": "log-normal"},
-    **{"NegativeBinomial": "negative binomial", "Wald": "inverse Gaussian"},
+_COMMON_NOUNS = ("Normal", "Uniform", "Exponential", "Binomial", "Geometric", "Categorical")
+_IN_WORDS = {name: name.lower() for name in _COMMON_NOUNS} | {
+    "StudentT": "Student t",
+    "InverseGamma": "inverse Gamma",
+    "LogNormal": "log-normal",
+    "NegativeBinomial": "negative binomial",
+    "Wald": "inverse Gaussian",
 }
 
 

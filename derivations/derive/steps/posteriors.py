@@ -29,23 +29,14 @@ from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations
+from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations, walk
 
 ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
 MOST_STEPS = 24
 _SIZE = Kind(entries="size")
-_LETTERS = {
-    **{
-        "mean": "m",
-        "variance": "v",
-        "covariance": "V",
-        "shape": "a",
-        "rate": "b",
-        "scale": "b",
-        "centre": "m",
-    },
-    **{"minimum": "b", "squared_scale": "v", "p": "q", "n": "k"},
-}
+# The usual letter for a parameter, where the prior's has no name to go by.
+_LETTERS = {"mean": "m", "centre": "m", "variance": "v", "squared_scale": "v", "covariance": "V", "p": "q"}
+_LETTERS |= {"shape": "a", "rate": "b", "scale": "b", "minimum": "b", "n": "k"}
 
 
 def posterior_steps(
@@ -229,12 +220,8 @@ class _Posterior:
             raise NotFound("its integral is not worked out")
         whole = self.support.over(self.variable, kernel)
         work.aside(self.start, steps)
-        return [
-            equal(
-                op("/", kernel, whole),
-                "No family was recognised. Divide by the integral, so that the total is 1.",
-            )
-        ] + within(partial(op, "/", kernel), closed_integral(work, whole))
+        why = "No family was recognised. Divide by the integral, so that the total is 1."
+        return within(partial(op, "/", kernel), [equal(whole, why), *closed_integral(work, whole)])
 
     def _spoiler(self, joint: Expr) -> str:
         """The factor whose form differs from the prior's, which comes last."""
@@ -276,16 +263,13 @@ class _Posterior:
 
 def closed_integral(work: Working, binder: Bind) -> list[Line]:
     """The steps of an integral that is known to converge, and of each part into which it falls."""
+
+    def is_part(node: Expr) -> bool:
+        return isinstance(node, Bind) and (node.op, node.variable) == (binder.op, binder.variable)
+
     steps: list[Line] = []
     tree: Expr = binder
-    while part := next(
-        (
-            one
-            for one in operations([tree], binder.op)
-            if isinstance(one, Bind) and one.variable == binder.variable
-        ),
-        None,
-    ):
+    while isinstance(part := next(filter(is_part, walk(tree)), None), Bind):
         if len(steps) > MOST_STEPS:
             raise NotFound("the integral falls into too many parts")
         steps += within(partial(replaced, tree, part), integral_steps(work, part, converges=True))
