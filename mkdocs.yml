@@ -47,6 +47,7 @@ plugins:
         - manual/adding-a-result.md
         - manual/pages.md
         - manual/interactive.md
+        - manual/exercises.md
         - manual/benchmarks.md
 
 markdown_extensions:
