@@ -13,14 +13,12 @@ from derivations.book.page import Block, Page, PageError
 from derivations.book.steps import granted_html, steps_html
 from derivations.check.library import Library
 from derivations.check.report import PROVED, Report
-from derivations.check.text import check_text
+from derivations.check.text import Checked, check_text
 from derivations.derive.text import derive_text
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declarations_latex, definition_latex, latex
 from derivations.notation.mathml import typeset
 from derivations.notation.parse import asks, comments
-
-_DEFINITION = re.compile(r"(?m)^(define (\w+)\S* = [^#\n]*)# (.*)$")
 
 
 def checked(block: Block, page: Page) -> str:
@@ -30,36 +28,27 @@ def checked(block: Block, page: Page) -> str:
 
 def checked_html(text: str, name: str, line: int, anchor: str) -> str:
     """Raises PageError with the checker's message unless every line is proved. The text starts on `line`."""
-    library, meanings = Library(results.chains), dict[str, str]()
+    library = Library(results.chains)
     if asks(text):
         derived = derive_text(text, name, line, library=library)
-        (text, meanings), verdicts, report = _meanings_apart(derived.text), derived.checked, derived.report
-    else:
-        report = (verdicts := check_text(text, name, line, library=library)).report
+        _require_proved(derived.report)
+        return _document_html(derived.checked, derived.remarks, anchor, derived.meanings)
+    verdicts = check_text(text, name, line, library=library)
+    _require_proved(verdicts.report)
+    remarks = {number + line - 1: remark for number, remark in comments(text).items()}
+    return _document_html(verdicts, remarks, anchor, {})
+
+
+def _require_proved(report: Report) -> None:
     if report.verdict != PROVED:
         raise PageError(str(report))
-    remarks = {number + line - 1: remark for number, remark in comments(text).items()}
-    return _document_html(verdicts.chains, verdicts.report, remarks, anchor, meanings)
-
-
-def _meanings_apart(text: str) -> tuple[str, dict[str, str]]:
-    """What each definition of a derived text means, and the text without that.
-
-    A page prints a comment on a supposition apart from it, so the comment must name the condition.
-    """
-    meanings = {name: meaning for _, name, meaning in _DEFINITION.findall(text)}
-    text = re.sub(r"(?m)^(suppose ([^#\n]*?) *# )(.*[^.\n])$", r"\1This needs \2: \3.", text)
-    return _DEFINITION.sub(r"\1", text), meanings
 
 
 def _document_html(
-    chains: Sequence[Chain],
-    report: Report,
-    remarks: Mapping[int, str],
-    anchor: str,
-    meanings: Mapping[str, str],
+    verdicts: Checked, remarks: Mapping[int, str], anchor: str, meanings: Mapping[tuple[int, str], str]
 ) -> str:
     """The chains with their declarations. `remarks` are by line, counted as the chains count them."""
+    chains, report = verdicts.chains, verdicts.report
     parts, above, done, numbered = [], Scope(), 0, 0
     for k, chain in enumerate(chains, 1):
         parts += [_paragraph(remarks, done + 1, chain.number)]
@@ -80,27 +69,29 @@ def _document_html(
     return f'<div class="derivation">{"".join(parts)}</div>'
 
 
-def declared(chain: Chain, above: Scope, meanings: Mapping[str, str] | None = None) -> tuple[str, Scope]:
+def declared(
+    chain: Chain, above: Scope, meanings: Mapping[tuple[int, str], str] | None = None
+) -> tuple[str, Scope]:
     """What is declared for this chain and was not in the scope `above`, and the scope above the next."""
     scope = replace(chain.scope, givens=tuple(c for c in chain.scope.givens if c not in chain.suppositions))
     fresh = [one for one in scope.declarations if one not in above.declarations]
     names = _sentence("Let", declarations_latex([one for one in fresh if not one.law], scope))
     givens = _sentence("Assume", [latex(one, scope) for one in scope.givens if one not in above.givens])
     model = "".join(map(line_html, declarations_latex([one for one in fresh if one.law], scope)))
-    lines = [
-        (f"<p>Define {escape(meaning)}:</p>" if (meaning := (meanings or {}).get(one.name)) else "")
-        + line_html(definition_latex(one, scope))
-        for one in scope.definitions
-        if one not in above.definitions
-    ]
     if model:
         opening = f"<p>{names} The model {'goes on' if above.randoms else 'is'}</p>{model}"
         opening += givens and f"<p>{givens}</p>"
     else:
         opening = f"<p>{f'{names} {givens}'.strip()}</p>" if names or givens else ""
-    return opening + ("<p>Define</p>" if lines and not lines[0].startswith("<p>") else "") + "".join(
-        lines
-    ), scope
+    is_introduced = False  # whether a bare "Define" stands above, and covers the next definition too
+    for one in scope.definitions:
+        if one not in above.definitions:
+            if meaning := (meanings or {}).get((chain.part, one.name)):
+                opening += f"<p>Define {escape(meaning)}:</p>"
+            elif not is_introduced:
+                opening += "<p>Define</p>"
+            opening, is_introduced = opening + line_html(definition_latex(one, scope)), not meaning
+    return opening, scope
 
 
 def _sentence(verb: str, formulas: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -98,12 +99,16 @@ class Derived:
     """`text` is the input with its questions worked out, and `checked` has its chains, which are all proved.
 
     `report` has the verdicts on the user's own steps, by their lines in the input.
+    For a page, `meanings` says what each new name stands for, by its part and name. `remarks` has the other
+    comments, by the lines of `checked`: the user's as written, and a condition's as a sentence that names it.
     """
 
     report: Report
     text: str = ""
     answers: tuple[Answer, ...] = ()
     checked: Checked = field(default_factory=lambda: Checked(Report("")))
+    meanings: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    remarks: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def verdict(self) -> str:

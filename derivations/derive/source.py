@@ -10,7 +10,7 @@ from itertools import pairwise
 from derivations.check.relevance import mentioned
 from derivations.derive.solution import Aside, Condition, Named, Solution
 from derivations.notation.document import Chain, Citation, Line
-from derivations.notation.parse import Passage, parse_passages
+from derivations.notation.parse import Passage, comments, parse_passages
 from derivations.notation.parse.tokens import lines, rows
 from derivations.notation.text import definition_text, step_text, text
 
@@ -46,11 +46,17 @@ class Printed:
     rows: list[str] = field(default_factory=list)
     origins: dict[int, int] = field(default_factory=dict)
     owners: list[tuple[int, Aside | None]] = field(default_factory=list)
+    meanings: dict[tuple[int, str], str] = field(default_factory=dict)
     _lemmas: dict[str, str] = field(default_factory=dict)
+    _reworded: dict[int, str] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
         return "\n".join(self.rows).rstrip("\n") + "\n"
+
+    @property
+    def remarks(self) -> dict[int, str]:
+        return {row: remark for row, remark in (comments(self.text) | self._reworded).items() if remark}
 
     def copy(self, row: str, number: int) -> None:
         self.rows.append(row)
@@ -64,7 +70,14 @@ class Printed:
         if lemma in self.used:
             self._lemmas |= dict.fromkeys([lemma, users or lemma], users or lemma)
             self.rows += [] if users else [f"lemma {lemma}"]
-        self.rows += [f"suppose {text(one.condition)}  # {one.why}" for one in conditions]
+        for one in conditions:
+            self.rows.append(f"suppose {text(one.condition)}  # {one.why}")
+            self._reworded[len(self.rows)] = f"This needs {text(one.condition)}: {one.why}."
+
+    def define(self, named: Named, part: int) -> None:
+        self.rows.append(f"define {definition_text(named.definition)}  # {named.meaning}")
+        self.meanings[part, named.definition.name] = named.meaning
+        self._reworded[len(self.rows)] = ""
 
     def steps(self, steps: Sequence[Line]) -> None:
         for step in steps:
@@ -121,7 +134,7 @@ class Source:
             if isinstance(part, Named) and part.definition.name in printed.used:
                 if not isinstance(above, Named):
                     printed.gap()
-                printed.rows.append(f"define {definition_text(part.definition)}  # {part.meaning}")
+                printed.define(part, self.stated[place].chain.part)
                 above = part
             elif isinstance(part, Aside) and not is_withdrawn:
                 printed.gap()

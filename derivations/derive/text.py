@@ -105,7 +105,7 @@ class _Draft:
         chains = zip(printed.owners, checked.chains, strict=True)
         scopes = {place: chain.scope for (place, aside), chain in chains if not aside}
         answers = [self._answer(place, scopes.get(place)) for place in self.solutions]
-        return Derived(report, printed.text, tuple(answers), checked)
+        return Derived(report, printed.text, tuple(answers), checked, printed.meanings, printed.remarks)
 
     def _read(self, seconds: float) -> tuple[Printed, Read]:
         printed = self.source.printed(self.solutions, self.withdrawn)
