@@ -125,7 +125,7 @@ def derive(d: Derivation) -> None:
         hint="One of the logarithms needs the chain rule.",
         steps=r"""
         diff(log(12 * theta^2 * (1 - theta)), theta)
-          = 2 / theta + 1 / (1 - theta)                        # Differentiate the logarithm of each factor.
+          = 2 / theta + 1 / (1 - theta)                        # Differentiate.
           = (2 * (1 - theta) + theta) / (theta * (1 - theta))  # Use one denominator.
           = (2 - theta) / (theta * (1 - theta))                # Collect the terms above.
         """,

@@ -139,10 +139,10 @@ def derive(d: Derivation) -> None:
         hint="A shape and a power are not the same number.",
         steps=r"""
         theta^4 * (1 - theta) * Beta(theta | 3, 3)
-          propto(theta) theta^4 * (1 - theta) * theta^2 * (1 - theta)^2  # Drop the prior's constant.
-          = theta^6 * (1 - theta)^3           # Add the exponents.
-          propto(theta) Beta(theta | 6, 3)  # Recognise a Beta density.
-          = 168 * theta^5 * (1 - theta)^2     # Write out the density with its constant.
+          = theta^4 * (1 - theta) * 30 * theta^2 * (1 - theta)^2  # Write out the prior with its constant.
+          = 30 * theta^6 * (1 - theta)^3                          # Add the exponents.
+          propto(theta) theta^6 * (1 - theta)^3                   # Drop the constant.
+          propto(theta) Beta(theta | 6, 3)                        # Recognise a Beta density.
         """,
         wrong="Beta(theta | 6, 3)",
         mended="Beta(theta | 7, 4)",

@@ -109,12 +109,12 @@ def derive(d: Derivation) -> None:
         hint="Both models must be asked about the same event.",
         steps=r"""
         Integral(Binomial(2 | 4, theta), (theta, 0, 1)) / Binomial(2 | 4, 0.5)
-          = 0.2 / 0.5^4   # The five counts are equally likely, and each fair toss has probability 0.5.
-          = 0.2 / 0.0625  # Work out the power.
-          = 3.2           # Divide.
+          = Integral(Binomial(2 | 4, theta), (theta, 0, 1)) / 0.5^4  # Each fair toss has probability 0.5.
+          = 0.2 / 0.5^4  # Under the uniform prior the five counts are equally likely.
+          = 3.2          # Divide.
         """,
-        wrong="0.2 / 0.5^4",
-        mended="0.2 / (6 * 0.5^4)",
+        wrong="Integral(Binomial(2 | 4, theta), (theta, 0, 1)) / 0.5^4",
+        mended="Integral(Binomial(2 | 4, theta), (theta, 0, 1)) / (6 * 0.5^4)",
         explanation="The denominator is one sequence, but the numerator counts all six orders. "
         "The right factor, 8/15, favours the fair coin.",
     )

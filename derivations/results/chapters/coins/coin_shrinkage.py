@@ -114,9 +114,10 @@ def derive(d: Derivation) -> None:
         fresh=True,
         steps=r"""
         (2 + 7) / (2 + 2 + 10)
-          = 2/14 + 7/14                    # Split the fraction.
-          = 4/14 * (2/4) + 7/14            # Bring out the prior mean, 2/4.
-          = 4/14 * (2/4) + 7/14 * (7/10)   # Bring out the MLE, 7/10.
+          = (2 + 7) / 14                  # Add the prior's four tosses to the ten.
+          = 2/14 + 7/14                   # Split the fraction.
+          = 4/14 * (2/4) + 7/14           # Bring out the prior mean, 2/4.
+          = 4/14 * (2/4) + 7/14 * (7/10)  # Bring out the MLE, 7/10.
         """,
         wrong="4/14 * (2/4) + 7/14 * (7/10)",
         mended="4/14 * (2/4) + 10/14 * (7/10)",

@@ -137,12 +137,13 @@ def derive(d: Derivation) -> None:
         steps=r"""
         (2 + 6 - 1) / ((2 + 6 - 1) + (2 + 3 - 1) + (2 + 1 - 1))
           = (8 - 1) / ((8 - 1) + (5 - 1) + (3 - 1))  # The posterior's shapes are 8, 5 and 3.
-          = 7 / ((8 - 1) + (5 - 1) + (3 - 1))  # The first class has the power 7.
-          = 7 / (8 + 5 + 3 - 2)  # The denominator is the total of the shapes less 2, as for a coin.
+          = (8 - 1) / (8 + 5 + 3 - 2)                # Gather the shapes below.
+          = 1 / 2                                    # Work out the fraction.
         """,
-        wrong="7 / (8 + 5 + 3 - 2)",
-        mended="7 / (8 + 5 + 3 - 3)",
-        explanation="Each class gives up 1, so subtract $K = 3$. A coin's 2 is its number of faces.",
+        wrong="(8 - 1) / (8 + 5 + 3 - 2)",
+        mended="(8 - 1) / (8 + 5 + 3 - 3)",
+        explanation="Each class gives up 1, so subtract $K = 3$. "
+        "The 2 in a coin's formula is its number of faces.",
     )
 
     d.afresh()

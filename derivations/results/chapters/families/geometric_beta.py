@@ -154,9 +154,9 @@ def derive(d: Derivation) -> None:
         steps=r"""
         Geometric(4 | theta) * Beta(theta | 2, 2)
           = (1 - theta)^5 * theta * Beta(theta | 2, 2)  # Write out the probability of a run of five tries.
-          propto(theta) (1 - theta)^5 * theta * theta^(2 - 1) * (1 - theta)^(2 - 1)  # Drop the constant.
-          = theta^2 * (1 - theta)^6                      # Add the exponents.
-          propto(theta) Beta(theta | 3, 7)             # Each shape is one more than its power.
+          propto(theta) (1 - theta)^5 * theta * theta * (1 - theta)  # Drop the prior's constant.
+          = theta^2 * (1 - theta)^6         # Add the exponents.
+          propto(theta) Beta(theta | 3, 7)  # Each shape is one more than its power.
         """,
         wrong="(1 - theta)^5 * theta * Beta(theta | 2, 2)",
         mended="(1 - theta)^4 * theta * Beta(theta | 2, 2)",

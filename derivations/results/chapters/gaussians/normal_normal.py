@@ -192,7 +192,6 @@ def derive(d: Derivation) -> None:
         hint="Try each line with all the numbers equal to 1.",
         steps=r"""
         Var[mu | x]
-          = sigma_n^2                         # The posterior is normal.
           = 1 / (1 / sigma0^2 + n / sigma^2)  # The variance is one over the precision.
           = sigma0^2 + sigma^2 / n            # Turn the fractions over.
           = (n * sigma0^2 + sigma^2) / n      # Use one denominator.

@@ -160,6 +160,8 @@ def derive(d: Derivation) -> None:
         ell(w_hat, sigma_hat)
           = -n / 2 * log(2 * pi * sigma_hat^2) - R_min / (2 * sigma_hat^2)  # Put in both estimates.
           # Split the logarithm.
+          = -n / 2 * log(2 * pi) - n / 2 * log(sigma_hat^2) - R_min / (2 * sigma_hat^2)
+          # The logarithm of a square is twice the logarithm.
           = -n / 2 * log(2 * pi) - n * log(sigma_hat) - R_min / (2 * sigma_hat^2)
           = -n / 2 * log(2 * pi) - n * log(sigma_hat) - 1 / 2  # The last fraction cancels.
         """,

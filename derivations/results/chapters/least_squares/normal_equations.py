@@ -159,10 +159,10 @@ def derive(d: Derivation) -> None:
         hint="Try one weight and one observation: what is the derivative of $x_1^2 w_1^2$?",
         steps=r"""
         diff(RSS(w), w)
+          = diff((y - X * w).T * (y - X * w), w)  # A squared length is a vector's product with itself.
           = diff(y.T * y - 2 * w.T * X.T * y + w.T * X.T * X * w, w)  # Expand the square.
           = -2 * X.T * y + diff(w.T * X.T * X * w, w)  # Differentiate the first two terms.
-          = -2 * X.T * y + X.T * X * w  # Differentiating strips off the leading $\mathbf{w}^\top$.
-          = X.T * (X * w - 2 * y)       # Take out $\mathbf{X}^\top$.
+          = -2 * X.T * y + X.T * X * w                 # Differentiate the last term.
         """,
         wrong="-2 * X.T * y + X.T * X * w",
         mended="-2 * X.T * y + 2 * X.T * X * w",

@@ -124,7 +124,8 @@ def derive(d: Derivation) -> None:
         steps=r"""
         Cov[y - H * y]
           = Cov[y] + Cov[H * y]                 # The covariances of the two terms add.
-          = sigma^2 * I(n) + sigma^2 * H * H.T  # Take out the fixed matrix, and put in the noise.
+          = Cov[y] + H * Cov[y] * H.T           # Take out the fixed matrix.
+          = sigma^2 * I(n) + sigma^2 * H * H.T  # The outputs have the covariance of the noise.
           = sigma^2 * (I(n) + H)                # The hat matrix is an orthogonal projection.
         """,
         wrong="Cov[y] + Cov[H * y]",

@@ -169,12 +169,13 @@ def derive(d: Derivation) -> None:
         let theta: positive
 
         Integral(theta * Gamma(theta | 3, 3), (theta, 0, oo))
-          = Integral(theta^3 * exp(-3 * theta), (theta, 0, oo))  # Write out the posterior.
-          = factorial(3) / 3^4                                   # This is the Gamma integral.
-          = 2 / 27                                               # Simplify.
+          = Integral(theta * theta^2 * exp(-3 * theta), (theta, 0, oo))  # Write out the posterior.
+          = Integral(theta^3 * exp(-3 * theta), (theta, 0, oo))          # Add the exponents.
+          = factorial(3) / 3^4                                           # This is the Gamma integral.
+          = 2 / 27                                                       # Simplify.
         """,
-        wrong="Integral(theta^3 * exp(-3 * theta), (theta, 0, oo))",
-        mended="Integral(theta^3 * exp(-3 * theta), (theta, 0, oo)) / (2 / 27)",
+        wrong="Integral(theta * theta^2 * exp(-3 * theta), (theta, 0, oo))",
+        mended="Integral(theta * theta^2 * exp(-3 * theta), (theta, 0, oo)) / (2 / 27)",
         explanation="A constant may be dropped to find a peak, but not to find a mean. "
         "The curve has area 2/27, and dividing by that gives the mean 1.",
     )

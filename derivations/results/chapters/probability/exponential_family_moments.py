@@ -168,6 +168,7 @@ def derive(d: Derivation) -> None:
 
         E[x]
           = diff(-log(r), r)  # Differentiate the log normaliser.
+          = -diff(log(r), r)  # Take the sign outside.
           = -1 / r            # This is the derivative of a logarithm.
         """,
         wrong="diff(-log(r), r)",

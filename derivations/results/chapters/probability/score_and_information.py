@@ -126,10 +126,9 @@ def derive(d: Derivation) -> None:
         k ~ Poisson(theta)
 
         Var[diff(log(p(k)), theta)]
-          = Var[diff(k * log(theta) - theta, theta)]  # The factorial is free of $\theta$.
-          = Var[k / theta - 1]                        # Differentiate.
-          = Var[k] / theta                            # Take out the constants.
-          = 1                                         # The variance of the count is $\theta$.
+          = Var[k / theta - 1]  # Differentiate $k \log \theta - \theta - \log k!$.
+          = Var[k] / theta      # Take out the constants.
+          = 1                   # The variance of the count is $\theta$.
         """,
         wrong="Var[k] / theta",
         mended="Var[k] / theta^2",

@@ -137,12 +137,12 @@ def derive(d: Derivation) -> None:
         suppose x_new != 0
         x_new.T * V_new * x_new
           = x_new.T * V * x_new - (x_new.T * g) * q  by covariance  # Put in the new covariance.
-          = q - (q / q) * q  # The gain divides by the variance of the prediction.
-          = 0                # So the curve is now known there.
+          = q - (q / q) * q  # Divide by the variance of the prediction to get the gain.
+          = 0                # The two terms cancel.
         """,
         wrong="q - (q / q) * q",
         mended="q - q / (sigma^2 + q) * q",
-        explanation="It divides by the variance of the *output*, which includes the noise.",
+        explanation="The gain divides by the variance of the *output*, which includes the noise.",
     )
 
     d.keep(r"""

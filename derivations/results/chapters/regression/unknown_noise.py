@@ -184,12 +184,12 @@ def derive(d: Derivation) -> None:
         "The root comes from integrating out the weights.",
         steps=r"""
         v^(-n / 2) * v^(-d / 2) * v^(-a - 1) * sqrt(det(v * inv(A)))
-          = v^(-(n + d) / 2) * v^(-a - 1) * sqrt(det(v * inv(A)))  # Add the first two powers.
-          = v^(-a - (n + d) / 2 - 1) * sqrt(det(v * inv(A)))       # Add the third.
-          = v^(-a - (n + d) / 2 - 1) * sqrt(v * det(inv(A)))       # Take $v$ out of the determinant.
+          = v^(-(n + d) / 2) * v^(-a - 1) * sqrt(det(v * inv(A)))   # Add the first two powers.
+          = v^(-a - (n + d) / 2 - 1) * sqrt(det(v * inv(A)))        # Add the third.
+          = v^(-a - (n + d) / 2 - 1) * sqrt(v) * sqrt(det(inv(A)))  # Take $v$ out of the determinant.
         """,
-        wrong="v^(-a - (n + d) / 2 - 1) * sqrt(v * det(inv(A)))",
-        mended="v^(-a - (n + d) / 2 - 1) * sqrt(v^d * det(inv(A)))",
+        wrong="v^(-a - (n + d) / 2 - 1) * sqrt(v) * sqrt(det(inv(A)))",
+        mended="v^(-a - (n + d) / 2 - 1) * sqrt(v^d) * sqrt(det(inv(A)))",
         explanation="It comes out once for each of the $d$ rows. "
         "That cancels the prior's power, so the shape does not depend on $d$.",
     )

@@ -183,7 +183,7 @@ def derive(d: Derivation) -> None:
         hint="If the predictions are too low, should a step raise them or lower them?",
         steps=r"""
         w - eta * diff(J(w), w)
-          = w - eta * (2 * X.T * (y - X * w) + 2 * lambda * w)        # Differentiate both parts of the loss.
+          = w - eta * (2 * X.T * (y - X * w) + 2 * lambda * w)        # Differentiate.
           = w - 2 * eta * X.T * (y - X * w) - 2 * eta * lambda * w    # Open the bracket.
           = (1 - 2 * eta * lambda) * w - 2 * eta * X.T * (y - X * w)  # Gather the multiples of $\mathbf{w}$.
         """,

@@ -110,10 +110,10 @@ def derive(d: Derivation) -> None:
         -log(exp(-norm(y - X * w)^2 / (2 * sigma^2)) * exp(-L1(w) / b))
           # The logarithm undoes both exponentials.
           = norm(y - X * w)^2 / (2 * sigma^2) + L1(w) / b
-          # Take out the first denominator, as for ridge.
+          # Take out the first denominator.
           = 1 / (2 * sigma^2) * (norm(y - X * w)^2 + sigma^2 / b * L1(w))
-          # Tidy up.
-          = 1 / (2 * sigma^2) * (norm(y - X * w)^2 + sigma^2 * L1(w) / b)
+          # Write the penalty as a sum over the weights.
+          = 1 / (2 * sigma^2) * (norm(y - X * w)^2 + sigma^2 / b * Sum(abs(w[j]), (j, 1, d)))
         """,
         wrong="1 / (2 * sigma^2) * (norm(y - X * w)^2 + sigma^2 / b * L1(w))",
         mended="1 / (2 * sigma^2) * (norm(y - X * w)^2 + 2 * sigma^2 / b * L1(w))",

@@ -116,14 +116,14 @@ def derive(d: Derivation) -> None:
         hint="Which entries of the matrix should the penalty change?",
         steps=r"""
         diff(J(w), w)
-          = 2 * X.T * (X * w - y) + 2 * lambda * w        # Differentiate both parts of the loss.
-          = 2 * (X.T * X * w + lambda * w) - 2 * X.T * y  # Gather the terms in $\mathbf{w}$.
-          # Take out $\mathbf{w}$, adding $\lambda$ to every entry of the matrix as `X.T @ X + penalty` does.
-          = 2 * (X.T * X + lambda * ones(d) * ones(d).T) * w - 2 * X.T * y
-          = 2 * ((X.T * X + lambda * ones(d) * ones(d).T) * w - X.T * y)  # Take out the 2.
+          # Differentiate both parts of the loss, and multiply out.
+          = 2 * X.T * X * w + 2 * lambda * w - 2 * X.T * y
+          = 2 * (X.T * X + lambda * ones(d) * ones(d).T) * w - 2 * X.T * y  # Take out $\mathbf{w}$.
+          = 2 * ((X.T * X + lambda * ones(d) * ones(d).T) * w - X.T * y)    # Take out the 2.
+          = -2 * (X.T * y - (X.T * X + lambda * ones(d) * ones(d).T) * w)   # Put the data's term first.
         """,
         wrong="2 * (X.T * X + lambda * ones(d) * ones(d).T) * w - 2 * X.T * y",
         mended="2 * (X.T * X + lambda * I(d)) * w - 2 * X.T * y",
         explanation=r"Taking out $\mathbf{w}$ leaves the identity matrix behind: "
-        "the penalty goes on the diagonal only.",
+        "the penalty goes on the diagonal only. NumPy's `X.T @ X + penalty` makes this mistake.",
     )

@@ -184,7 +184,7 @@ def derive(d: Derivation) -> None:
           = 1 / 2 * (norm(y - X * w)^2 / sigma^2 + norm(w)^2 / tau^2)
           # Name the prior's precision.
           = 1 / 2 * (norm(y - X * w)^2 / sigma^2 + rho * norm(w)^2)
-          # Take out the noise variance. So the penalty is the prior's precision.
+          # Take out the noise variance.
           = 1 / (2 * sigma^2) * (norm(y - X * w)^2 + rho * norm(w)^2)
         """,
         wrong="1 / (2 * sigma^2) * (norm(y - X * w)^2 + rho * norm(w)^2)",
