@@ -101,15 +101,22 @@
     return [...new Set([...inside, ...parts.slice(2).flatMap(freeNames)])];
   }
 
+  // A compiled formula reads each name from its cell: looking names up along a curve would cost more
+  // than the arithmetic.
+  const cells = new Map();
+  const cell = (name) => cells.get(name) ?? cells.set(name, { value: undefined }).get(name);
+
   // Works `compute` out again only when one of these names has a new value.
   function remembered(names, compute) {
-    let seen, result;
-    return (values) => {
-      let same = seen !== undefined;
-      for (let k = 0; same && k < names.length; k++) same = seen[k] === values[names[k]];
+    const inputs = names.map(cell);
+    const seen = names.map(() => undefined);
+    let result;
+    return () => {
+      let same = result !== undefined;
+      for (let k = 0; same && k < inputs.length; k++) same = seen[k] === inputs[k].value;
       if (!same) {
-        result = compute(values);
-        seen = names.map((name) => values[name]);
+        result = compute();
+        for (let k = 0; k < inputs.length; k++) seen[k] = inputs[k].value;
       }
       return result;
     };
@@ -120,7 +127,11 @@
   // A part with fewer names than the whole often stays the same along a curve, as (XᵀX + λI)⁻¹ does,
   // and often recurs in other formulas: it is worked out once for all of them.
   function part(tree, namesOutside) {
-    if (!Array.isArray(tree)) return typeof tree === "string" ? (values) => values[tree] : () => tree;
+    if (typeof tree === "string") {
+      const input = cell(tree);
+      return () => input.value;
+    }
+    if (!Array.isArray(tree)) return () => tree;
     const names = freeNames(tree);
     if (names.length >= namesOutside) return node(tree, names.length);
     const key = JSON.stringify(tree);
@@ -131,44 +142,44 @@
   function node([operator, ...parts], names) {
     if (Object.hasOwn(BINDERS, operator)) return binder(BINDERS[operator], parts, names);
     const [a, b, c] = (parts = parts.map((tree) => part(tree, names)));
-    if (operator === "Piecewise") return (values) => branch(parts, values);
+    if (operator === "Piecewise") return () => branch(parts);
     const f = OPERATORS[operator];
-    if (c) return (values) => f(...parts.map((argument) => argument(values)));
-    if (b) return (values) => f(a(values), b(values));
-    return a ? (values) => f(a(values)) : f;
+    if (c) return () => f(...parts.map((argument) => argument()));
+    if (b) return () => f(a(), b());
+    return a ? () => f(a()) : f;
   }
 
   function binder(bind, [variable, body, ...limits], names) {
-    const inside = part(body, 0);
+    const [bound, inside] = [cell(variable), part(body, 0)];
     const outside = limits.map((tree) => part(tree, names));
-    return (values) => {
-      const given = outside.map((limit) => limit(values));
-      const shadowed = values[variable];
-      try {
-        return bind((value) => ((values[variable] = value), inside(values)), ...given);
-      } finally {
-        values[variable] = shadowed;
-      }
+    const term = (value) => ((bound.value = value), inside());
+    return () => {
+      const shadowed = bound.value;
+      const result = bind(term, ...outside.map((limit) => limit()));
+      bound.value = shadowed;
+      return result;
     };
   }
 
-  function branch(parts, values) {
+  function branch(parts) {
     for (let k = 0; k < parts.length; k += 2) {
-      const holds = parts[k + 1](values);
-      if (holds !== false) return holds ? parts[k](values) : NaN;
+      const holds = parts[k + 1]();
+      if (holds !== false) return holds ? parts[k]() : NaN;
     }
     return NaN;
   }
 
   // A function from an object of named values to a double or a matrix.
   function compile(tree) {
-    const compute = part(tree, 0);
+    const [compute, names] = [part(tree, 0), freeNames(tree)];
+    const inputs = names.map(cell);
     return (values) => {
       termsLeft = MOST_TERMS;
-      const result = compute(values);
+      for (let k = 0; k < names.length; k++) inputs[k].value = values[names[k]];
+      const result = compute();
       return isMatrix(result) || typeof result === "boolean" ? result : scalars.toNumber(result);
     };
   }
 
-  book.formulas = { TooLong, compile, freeNames, remembered };
+  book.formulas = { TooLong, compile, freeNames };
 })(window.Derivations);

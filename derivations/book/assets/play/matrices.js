@@ -24,8 +24,8 @@
       throw new ShapeError(`a matrix cannot have ${rows} rows`);
     }
     if (rows === 1 && columns === 1) return entry(0, 0);
-    const entries = [];
-    for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) entries.push(entry(i, j));
+    const entries = new Array(rows * columns);
+    for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) entries[i * columns + j] = entry(i, j);
     return new Matrix(rows, columns, entries);
   }
 
@@ -72,8 +72,12 @@
     });
   }
 
-  const transpose = (a) =>
-    isMatrix(a) ? build(a.columns, a.rows, (i, j) => a.entries[j * a.columns + i]) : a;
+  function transpose(a) {
+    if (!isMatrix(a)) return a;
+    if (a.rows === 1 || a.columns === 1) return new Matrix(a.columns, a.rows, a.entries);
+    return build(a.columns, a.rows, (i, j) => a.entries[j * a.columns + i]);
+  }
+
   const identity = (n) => build(n, n, (i, j) => +(i === j));
 
   function squareRows(a) {
