@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import time
 from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
@@ -10,6 +11,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from derivations import results
+from tests.book.hosting import QuietHandler, served
 
 WATCH_SHIFTS = """
 window.shifted = 0;
@@ -47,6 +49,23 @@ def test_every_result_has_its_page_and_every_chapter_its_opening_and_notebook(pa
     wanted = {f"{entry.chapter}/{entry.id}/" for entry in results.entries()}
     wanted |= {f"{chapter}/{name}" for chapter in results.CHAPTERS for name in ("", "notebook/")}
     assert wanted - pages.keys() == set()
+
+
+def test_a_page_that_arrives_in_two_parts_does_not_jump(browser, site, without_indexing):
+    class Halting(QuietHandler):
+        def copyfile(self, source, output):
+            if self.path == "/map/":
+                page = source.read()
+                middle = [row.start() for row in re.finditer(b"map-row", page)][20]
+                output.write(page[:middle])
+                time.sleep(1)
+                output.write(page[middle:])
+            super().copyfile(source, output)
+
+    with served(site, Halting) as url, browser.new_page(viewport={"width": 375, "height": 800}) as tab:
+        tab.add_init_script(WATCH_SHIFTS + without_indexing)
+        tab.goto(f"{url}map/")
+        assert tab.evaluate(LOOK)["shift"] == 0
 
 
 @pytest.mark.parametrize(("width", "theme", "from_folder"), [(375, "dark", False), (1280, "light", True)])
