@@ -50,11 +50,13 @@ class Book:
     """The results by id, and the chapters' titles by name, both in reading order.
 
     `repository` is the address of the book's source, if it is known.
+    `exercises` has the fingerprints of each result's exercises, for the pages that count them.
     """
 
     entries: dict[str, Entry]
     chapters: dict[str, str] = field(default_factory=dict)
     repository: str = ""
+    exercises: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def proved(self) -> list[Entry]:

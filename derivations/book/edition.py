@@ -19,11 +19,13 @@ from derivations.book.job import Job
 from derivations.book.press import Press
 from derivations.book.proofs import Proof
 from derivations.book.sheet import Sheet
-from derivations.book.source import surveys, title_of
+from derivations.book.source import pieces, surveys, title_of
 from derivations.check import pool
 from derivations.check.report import PROVED, Report
 from derivations.errors import summary
 from derivations.notation.encoding import decode
+from derivations.results import writing
+from derivations.results.fingerprints import fingerprints
 
 Made = TypeVar("Made")
 
@@ -39,7 +41,9 @@ class Edition:
             f"{file.parent.name.replace('_', '-')}/{id}.md": id for id, file in self._files.items()
         }
         self._proofs = {id: proof for id in self._files if (proof := press.proofs.at_hand(id))}
-        entries = _entries()
+        written = results.entries()
+        entries = _entries(written)
+        self._exercises = {one.id: fingerprints(one) for one in written}
         self.titles = {path: _title(path, text) for path, text in self._sources.items()}
         self.titles |= self._owners | {entry.path: entry.title for entry in entries}
         self.contents = Book({entry.id: entry for entry in entries}, _chapters(self.titles), repository)
@@ -109,10 +113,15 @@ class Edition:
         if proof:
             entries = self.contents.entries.values()
             cited = [one for one in entries if one.id in proof.sources]
-            return Book({one.id: Entry(one.id, one.title, one.chapter) for one in cited})
+            own = {one.id: self._exercises[one.id] for one in cited if one.path == path}
+            return Book({one.id: Entry(one.id, one.title, one.chapter) for one in cited}, exercises=own)
         if is_notebook(path):
             return Book({}, repository=self.contents.repository)
-        return self.book() if surveys(self._sources[path]) else self.contents
+        book = self.book() if surveys(self._sources[path]) else self.contents
+        if any(piece.block and piece.block.name == "contents" for piece in pieces(self._sources[path])):
+            listed = book.chapter(path.partition("/")[0]) or book.entries.values()
+            return replace(book, exercises={one.id: self._exercises[one.id] for one in listed})
+        return book
 
     def _named_in(self, path: str) -> list[str]:
         """The results that stand in a page's source as "id" or as id.name."""
@@ -135,7 +144,7 @@ def _sources(docs: Path) -> dict[str, str]:
     return {path.as_posix(): text.replace("\r\n", "\n") for path, text in texts.items()}
 
 
-def _entries() -> list[Entry]:
+def _entries(written: Iterable[writing.Entry]) -> list[Entry]:
     return [
         Entry(
             one.id,
@@ -146,7 +155,7 @@ def _entries() -> list[Entry]:
             name=one.name.replace("'", "’"),
             after=one.after,
         )
-        for one in results.entries()
+        for one in written
     ]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from html import escape
 
 from derivations import kernel
-from derivations.book import trusted
+from derivations.book import progress, trusted
 from derivations.book.contents import SO_FAR, Book, Entry
 from derivations.book.document import declared
 from derivations.book.layout import line_html
@@ -44,18 +44,24 @@ def contents(block: Block, page: Page) -> str:
     book, chapter = page.book, page.path.partition("/")[0]
     if chapter in book.chapters:
         rows = [
-            (entry.link(page.root) + _standard_name(entry), prose(entry.description))
+            (
+                progress.count(page, [entry]) + entry.link(page.root) + _standard_name(entry),
+                prose(entry.description),
+            )
             for entry in book.chapter(chapter)
         ]
         items = "".join(f"<li>{link}<span>{words}</span></li>" for link, words in rows)
+        total = progress.of_chapter(page, chapter)
     else:
         items = "".join(
-            f'<li><a href="{page.root}{name}/">{escape(title)}</a><ul>'
+            f"<li>{progress.count(page, book.chapter(name))}"
+            f'<a href="{page.root}{name}/">{escape(title)}</a><ul>'
             + "".join(f"<li>{one.named_link(page.root)}{_own_title(one)}</li>" for one in book.chapter(name))
             + "</ul></li>"
             for name, title in book.chapters.items()
         )
-    return f'<ol class="contents" data-search-exclude="">{items}</ol>'
+        total = progress.of_book(page)
+    return f'<ol class="contents" data-search-exclude="">{items}</ol>{total}'
 
 
 def _standard_name(entry: Entry) -> str:

@@ -15,6 +15,7 @@ from derivations.book import (
     figures,
     inline,
     interactive,
+    progress,
     record,
     reference,
     statement,
@@ -56,7 +57,11 @@ def render(source: str, page: Page) -> str:
         raise PageError(f"{page.path}: this page {cause} the `# Title` line")
     page.namespace.update(statement.inline_formulas(page), totals=reference.totals(page))
     with code.ready_names(page, source):
-        body = "".join(_rendered(piece, page) for piece in parts)
+        made = [_rendered(piece, page) for piece in parts]
+    exercises = [k for k, piece in enumerate(parts) if piece.block and piece.block.name == "exercises"]
+    if page.result and exercises:
+        made[exercises[-1]] += f"\n{progress.of_result(page, page.result.id)}\n"
+    body = "".join(made)
     if page.result is None:
         body += f"\n\n{glossary(None, body)}"
         if surveys(source) and not page.book.is_proved:
@@ -66,7 +71,7 @@ def render(source: str, page: Page) -> str:
 
     result = page.result
     missing = [f"steps {lemma.name}" for lemma in result.shown if lemma.name not in page.shown]
-    if result.exercises and not any(piece.block and piece.block.name == "exercises" for piece in parts):
+    if result.exercises and not exercises:
         missing.append("exercises")
     if missing:
         wanted = ", ".join(f"`::: {directive}`" for directive in missing)
