@@ -1,4 +1,4 @@
-"""How long each live figure takes to redraw while a slider moves, beside a frame at 60 Hz.
+"""How long each live figure takes to redraw while its controls move, beside a frame at 60 Hz.
 
     python tests/benchmarks/live_figures.py SITE
 
@@ -17,7 +17,7 @@ FRAME = 1000 / 60
 SWEEP = """async (figure) => {
     figure.scrollIntoView();
     const times = [];
-    const controls = "input, .live-handle:first-of-type, [data-action=update]";
+    const controls = "input, .live-handle:first-of-type, [data-action=update], [data-action=add]";
     for (const control of figure.querySelectorAll(controls)) {
         for (let k = 0; k <= 20; k++) {
             await new Promise(requestAnimationFrame);
@@ -42,6 +42,7 @@ def main(site: Path) -> None:
         playwright.chromium.launch(executable_path=find_chromium()) as browser,
     ):
         tab = browser.new_page()
+        slowest = []
         for page in sorted(site.resolve().rglob("index.html")):
             if "class=live" not in page.read_text(encoding="utf-8"):
                 continue
@@ -51,6 +52,8 @@ def main(site: Path) -> None:
                 slow = statistics.quantiles(times, n=20)[-1]
                 name = f"{page.parents[1].name}/{page.parent.name}"
                 print(f"{name:44}{statistics.median(times):8.1f}{slow:8.1f}")
+                slowest.append(slow)
+    print(f"{sum(slow < FRAME for slow in slowest)} of {len(slowest)} are within a frame")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,10 @@ from derivations.notation.tree import free_names
 
 _RULE = re.compile(r"^---[ \t]*\n", re.MULTILINE)
 _LOG_POSITIONS = 100
+_HOW_TO_EDIT = (
+    '<p class="live-hint">Click or tap the plot to add a point. '
+    "To remove one, choose it, then press Remove or the Delete key.</p>"
+)
 
 
 def live_figure(block: Block, page: Page) -> str:
@@ -34,7 +38,7 @@ def live_figure(block: Block, page: Page) -> str:
     static = figure(replace(block, body=above), page)
     live = page.namespace["live"] = Live(page.result)
     code.run(program, page, block.line + 2 + above.count("\n"))
-    require(page, "marks.js", "plot.js", "handles.js", "live.js", "live.css")
+    require(page, "contours.js", "marks.js", "plot.js", "handles.js", "live.js", "live.css")
     caption = prose(code.fill(fields["play"], page))
     return f'<div class="playable">{static}{live_html(live, caption)}</div>'
 
@@ -48,7 +52,7 @@ def live_html(live: Live, caption: str) -> str:
         f'<div class="live-plots">{"".join(map(_panel, live.plots))}</div>'
         + (readouts and f'<dl class="live-readouts" aria-live="polite">{readouts}</dl>')
         + f'<div class="live-sliders">{"".join(map(_slider, live.sliders))}</div>'
-        f'<div class="live-buttons">{_buttons(live)}</div>'
+        f'<div class="live-buttons">{_buttons(live)}</div>{_HOW_TO_EDIT * _has_points(live)}'
         f"{data_script(_specification(live))}<figcaption>{caption}</figcaption></figure>"
     )
 
@@ -65,8 +69,8 @@ def _specification(live: Live) -> dict[str, Any]:
 
     def plot(one: Plot) -> dict[str, Any]:
         x, y = (
-            {"name": axis.name, "log": axis.log, "limits": limits}
-            for axis, limits in zip((one.x, one.y), one.limits, strict=True)
+            {"name": axis.name, "log": axis.log, "limits": limits, "reach": reach}
+            for axis, limits, reach in zip((one.x, one.y), one.limits, one.reaches, strict=True)
         )
         return {
             "x": x,
@@ -118,9 +122,13 @@ def _slider(slider: dict[str, Any]) -> str:
     )
 
 
+def _has_points(live: Live) -> bool:
+    return any("most" in group for plot in live.plots for group in plot.handles)
+
+
 def _buttons(live: Live) -> str:
     actions = [("update", prose(one["label"])) for one in live.buttons]
-    if any("most" in group for plot in live.plots for group in plot.handles):
+    if _has_points(live):
         actions += [("add", "Add point"), ("remove", "Remove")]
     if any("count" in one for one in live.lists):
         actions.append(("draw", "Draw again"))

@@ -175,8 +175,18 @@ class Plot:
         self.limits = [
             [None if end is None else live.quantity(end) for end in (axis.low, axis.high)] for axis in (x, y)
         ]
+        self.reaches: list[int | None] = [None, None]
         self.marks: list[dict[str, Any]] = []
         self.handles: list[dict[str, Any]] = []
+
+    def reach(self, x: Text | None = None, y: Text | None = None) -> None:
+        """Double an axis as often as it takes for its upper end to reach this value."""
+        for k, (axis, value) in enumerate(((self.x, x), (self.y, y))):
+            if value is None:
+                continue
+            if axis.log or None in self.limits[k]:
+                raise PageError("only a linear axis with both of its limits can reach for a value")
+            self.reaches[k] = self.live.quantity(value)
 
     def curve(self, y: Text, fill: bool = False, **look: Any) -> None:
         self._mark("curve", [y], [self.x.name], look, fill=fill)
@@ -222,10 +232,14 @@ class Plot:
         """A point to drag, whose coordinates have these two names."""
         self._handles(x, y, start, Look(label, colour))
 
-    def points(self, x: str, y: str, start: tuple[ArrayLike, ArrayLike], count: str, most: int = 30) -> None:
+    def points(
+        self, x: str, y: str, start: tuple[ArrayLike, ArrayLike], count: str, least: int = 1, most: int = 30
+    ) -> None:
         """Data to drag, add and remove: two vectors with these names, each of `count` entries."""
+        if not 1 <= least <= np.size(start[0]) <= most:
+            raise PageError(f"the points must start between {least} and {most} in number, and never be none")
         self.live.value(count, np.size(start[0]))
-        self._handles(x, y, start, Look("data", "data"), count=count, most=most)
+        self._handles(x, y, start, Look("data", "data"), count=count, least=least, most=most)
 
     def _handles(self, x: str, y: str, start: tuple[ArrayLike, ArrayLike], look: Look, **more: Any) -> None:
         if None in self.limits[1]:

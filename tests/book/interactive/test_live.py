@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+from scipy import stats
 
 from derivations.book.page import PageError
 from tests.book.interactive.examples import DESCENT, POINTS, STATIC, TOSSES, coin, line
@@ -52,7 +54,7 @@ def test_points_are_dragged_added_and_removed(tab, page_file):
     tab.goto(page_file(line.build(), "live", POINTS))
     seen = {readouts(tab)[1]}
 
-    def expect(count):
+    def shows(count):
         points, prediction = readouts(tab)
         assert points == count == tab.locator(".live-handle").count()
         assert prediction == pytest.approx(prediction_at_one(tab), rel=1e-6)
@@ -61,16 +63,130 @@ def test_points_are_dragged_added_and_removed(tab, page_file):
 
     handle = tab.locator(".live-handle").first
     handle.drag_to(tab.locator(".live-stage"), target_position={"x": 90, "y": 60})
-    expect(4)
+    shows(4)
     handle.press("ArrowUp")
-    expect(4)
+    shows(4)
     tab.locator(".live-stage").click(position={"x": 300, "y": 40})
-    expect(5)
+    shows(5)
     tab.get_by_role("button", name="Add point").press("Enter")
-    expect(6)
+    shows(6)
     for count in range(5, 0, -1):
         handle.press("Delete")
-        expect(count)
+        shows(count)
+
+
+@pytest.mark.parametrize("way", ["click", "tap", "keyboard"])
+def test_the_chosen_point_is_the_one_removed(browser, page_file, way):
+    with browser.new_context(has_touch=way == "tap", viewport={"width": 375, "height": 700}) as screen:
+        tab = screen.new_page()
+        tab.goto(page_file(line.build(), "live", POINTS))
+        expect(tab.locator(".live-hint")).to_contain_text("Remove")
+        remove, point = tab.get_by_role("button", name="Remove"), tab.locator(".live-handle").nth(1)
+        expect(remove).to_be_disabled()
+        if way == "keyboard":
+            point.focus()
+        else:
+            getattr(point, way)(position={"x": 8, "y": 12})
+        expect(point).to_have_attribute("aria-current", "true")
+        assert values(tab, "ts") == [[-0.6, -0.3, 0.1, 0.4]]
+        if way == "keyboard":
+            tab.keyboard.press("Delete")
+        else:
+            getattr(remove, way)()
+        expect(tab.locator(".live-handle")).to_have_count(3)
+        assert values(tab, "ts", "y") == [[-0.6, 0.1, 0.4], [-0.7, 0.5, 0.1]]
+
+
+def test_buttons_are_disabled_at_their_limits_and_keep_the_focus(tab, page_file):
+    tab.goto(page_file(line.build(), "live", POINTS.replace('count="n"', 'count="n", least=3, most=5')))
+    add, remove, reset = (tab.locator(f"[data-action={name}]") for name in ("add", "remove", "reset"))
+    expect(reset).to_be_disabled()
+    for button, count in ((add, 5), (remove, 3), (reset, 4)):
+        expect(button).to_be_enabled()
+        for _ in range(4):
+            button.press("Enter")
+        expect(button).to_be_disabled()
+        expect(button).to_be_focused()
+        assert readouts(tab)[0] == count
+
+    tab.goto(page_file(line.build(), "live", DESCENT))
+    step, steps = tab.get_by_role("button", name="Step"), tab.get_by_role("slider").last
+    steps.press("End")
+    expect(step).to_be_disabled()
+    steps.press("ArrowLeft")
+    expect(step).to_be_enabled()
+
+
+FOLLOWING = (
+    STATIC
+    + """
+live.slider("alpha", 1, 50, 1, "a", step=1)
+live.slider("h", 0, "alpha - 1", 0, "h", step=1)
+live.value("beta", 2)
+plot = live.plot(x=("t", 0, 10, "x"), y=(0, 1, "y"))
+plot.reach(x="alpha")
+plot.curve("prior", where={"theta": "t / 100"})
+plot.vline("2 * alpha")
+"""
+)
+
+
+def test_an_axis_doubles_and_a_rule_beyond_it_becomes_an_arrow(tab, page_file):
+    tab.goto(page_file(coin.build(), "live", FOLLOWING))
+    alpha, dependent = tab.locator("input").all()
+    for value, end, beyond in [
+        (1, 10, False),
+        (10, 10, True),
+        (11, 20, True),
+        (41, 80, True),
+        (5, 10, False),
+    ]:
+        alpha.fill(str(value))
+        readouts(tab)
+        assert tab.evaluate("document.querySelector('.live').live.plots[0].scales.x.high") == end
+        assert bool(tab.locator(".live-beyond").get_attribute("d")) == beyond
+        assert dependent.is_disabled() == (value == 1)
+
+
+def test_a_posterior_pressed_against_a_wall_is_still_drawn(tab, page_file):
+    tab.goto(page_file(coin.build(), "live", TOSSES))
+    tab.get_by_role("slider").last.press("Home")
+    tab.get_by_role("button", name="Toss 1,000").evaluate(
+        "one => { for (let k = 0; k < 40; k++) one.click() }"
+    )
+    assert readouts(tab)[:2] == [0, 40_000]
+    top = tab.evaluate("document.querySelector('.live').live.plots[0].scales.y.high")
+    peak = stats.beta(2, 40_002).pdf(1 / 40_002)
+    assert 0.9 * peak < top < 1.5 * peak
+
+
+# The ends of the segments on a plot 500 pixels square, and how often the function was asked.
+LEVEL_CURVES = """(levels) => {
+    const { axes, contours } = Derivations;
+    let calls = 0;
+    const height = (u, v) => (calls++, ((r) => HEIGHT)(Math.hypot(u - 0.137, v + 0.291)));
+    return [contours(height, axes.scale(-1, 1, 0, 500), axes.scale(-1, 1, 500, 0), levels), calls];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("height", "levels", "radii", "most_calls"),
+    [
+        ("r * r", [0.02**2, 0.5**2], [0.02, 0.5], 300),
+        ("r", [0.1, 0.6], [0.1, 0.6], 1200),
+        ("r < 0.65 ? r * r : NaN", [0.6**2], [0.6], 20_000),
+        # One level of a peak is at a quarter of its height.
+        ("Math.exp(-((r / 0.03) ** 2))", 1, [0.03 * np.log(4) ** 0.5], 1200),
+    ],
+)
+def test_level_curves_are_whole_and_within_half_a_pixel(tab, page_file, height, levels, radii, most_calls):
+    tab.goto(page_file(line.build(), "live", DESCENT))
+    segments, calls = tab.evaluate(LEVEL_CURVES.replace("HEIGHT", height), levels)
+    starts, ends = np.transpose(np.array(segments) - [0.137, -0.291], (1, 0, 2))
+    for points in (starts, ends, (starts + ends) / 2):
+        assert np.abs(np.linalg.norm(points, axis=1)[:, None] - radii).min(axis=1).max() < 0.5 / 250
+    assert np.linalg.norm(ends - starts, axis=1).sum() == pytest.approx(2 * np.pi * sum(radii), rel=0.02)
+    assert calls < most_calls
 
 
 def test_a_finger_adds_and_drags_a_point(browser, page_file):
@@ -135,6 +251,8 @@ def test_nothing_moves_when_the_scripts_arrive(tab, page_file, width):
         ('live.let("alpha", "beta"); live.let("beta", "alpha"); plot.curve("prior")', "depends on itself"),
         ('live.value("alpha", 1); live.value("beta", 1); plot.curve("diff(prior, theta)")', "closed form"),
         ('plot.curve("prior", colour="red")', "colour"),
+        ('live.plot((0, 1, "x"), (0, None, "y")).reach(y=2)', "both of its limits"),
+        ('plot.points("u", "v", ([0], [0]), count="n", least=2)', "between 2 and 30"),
     ],
 )
 def test_a_faulty_figure_fails_the_build_with_its_cause(page_file, program, cause):

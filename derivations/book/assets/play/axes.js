@@ -59,5 +59,11 @@
     return [low ?? step * below, high ?? step * above];
   }
 
-  book.axes = { written, scale, fitted };
+  // Doubles an axis until it reaches this value: in steps, so that a curve is seen to move between them.
+  function widened([low, high], value) {
+    const doublings = Math.ceil(Math.log2((value - low) / (high - low)));
+    return doublings > 0 && Number.isFinite(doublings) ? [low, low + (high - low) * 2 ** doublings] : [low, high];
+  }
+
+  book.axes = { written, scale, fitted, widened };
 })(window.Derivations);

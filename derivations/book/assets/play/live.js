@@ -28,6 +28,11 @@
     return list;
   }
 
+  // Writing the same text again would have the page laid out, and a screen reader repeat it.
+  function write(element, text) {
+    if (element.textContent !== text) element.textContent = text;
+  }
+
   function slider(label, control, model, changed) {
     const [input, output] = [label.querySelector("input"), label.querySelector("output")];
     input.oninput = () => {
@@ -39,17 +44,18 @@
     let held = false;
     const position = control.log ? Math.log10 : (x) => x;
     return {
-      settle() {
-        const high = model.formulas[control.high](model.values);
-        model.values[control.name] = Math.max(control.low, Math.min(high, model.values[control.name]));
+      settle(values) {
+        const high = model.formulas[control.high](values);
+        values[control.name] = Math.max(control.low, Math.min(high, values[control.name]));
       },
       draw() {
         const value = model.values[control.name];
         if (!control.log) input.max = model.formulas[control.high](model.values);
+        input.disabled = +input.max <= +input.min;
         if (!held) input.value = position(value);
         held = false;
         input.style.setProperty("--share", (input.value - input.min) / (input.max - input.min) || 0);
-        output.textContent = input.ariaValueText = written(value);
+        write(output, (input.ariaValueText = written(value)));
       },
     };
   }
@@ -59,56 +65,82 @@
     const all = (selector) => [...figure.querySelectorAll(selector)];
     const model = { formulas: spec.formulas.map(formulas.compile), names: spec.formulas.map(formulas.freeNames) };
     const value = (k) => model.formulas[k](model.values);
-    let [seed, waiting] = [1, false];
+    const starts = Object.fromEntries(Object.entries(spec.values).map(([name, x]) => [name, matrices.fromLists(x)]));
+    const differ = (a, b) =>
+      Object.keys(starts).some((name) => `${matrices.entriesOf(a[name])}` !== `${matrices.entriesOf(b[name])}`);
+    let seed, request;
 
     function changed() {
-      if (!waiting) requestAnimationFrame(redraw);
-      waiting = true;
+      request ??= requestAnimationFrame(redraw);
     }
 
     function reset() {
-      const starts = Object.entries(spec.values).map(([name, start]) => [name, matrices.fromLists(start)]);
-      Object.assign(model, { values: Object.fromEntries(starts), lists: {} });
+      Object.assign(model, { values: { ...starts }, lists: {}, chosen: null });
       seed = 1;
     }
 
-    function press({ updates, repeat }) {
-      for (let k = 0; k < repeat; k++) {
-        Object.assign(model.values, { chance: Math.random(), noise: standardNormal(Math.random) });
-        const next = Object.entries(updates).map(([name, formula]) => [name, value(formula)]);
-        Object.assign(model.values, Object.fromEntries(next));
-        sliders.forEach((control) => control.settle());
-      }
+    function pressed(before, { updates }) {
+      const values = { ...before, chance: Math.random(), noise: standardNormal(Math.random) };
+      const next = Object.entries(updates).map(([name, k]) => [name, model.formulas[k](values)]);
+      Object.assign(values, Object.fromEntries(next));
+      sliders.forEach((control) => control.settle(values));
+      return values;
+    }
+
+    function update(button) {
+      const names = Object.values(button.updates).flatMap((k) => model.names[k]);
+      const random = names.includes("chance") || names.includes("noise");
+      return {
+        possible: () => random || differ(model.values, pressed(model.values, button)),
+        run() {
+          for (let k = 0; k < button.repeat; k++) model.values = pressed(model.values, button);
+        },
+      };
     }
 
     const sliders = all(".live-slider").map((label, k) => slider(label, spec.sliders[k], model, changed));
-    const plots = all(".live-stage").flatMap((stage, k) => {
-      const plot = book.plot(stage, spec.plots[k], model);
-      return [plot, ...spec.plots[k].handles.map((group) => book.handles(stage, plot.scales, group, model, changed))];
-    });
+    const stages = all(".live-stage");
+    const plots = stages.map((stage, k) => book.plot(stage, spec.plots[k], model));
+    const handles = stages.flatMap((stage, k) =>
+      spec.plots[k].handles.map((group) => book.handles(stage, plots[k].scales, group, model, changed)),
+    );
     const readouts = all(".live-readouts dd");
+    const actions = {
+      draw: { possible: () => true, run: () => seed++ },
+      reset: { possible: () => seed > 1 || differ(model.values, starts), run: reset },
+      ...handles.find((group) => group.actions)?.actions,
+    };
+    // The figure's own buttons come first.
+    const buttons = all("[data-action]").map((element, k) => {
+      const { possible, run } = actions[element.dataset.action] ?? update(spec.buttons[k]);
+      element.onclick = () => possible() && (run(), changed());
+      // Not `disabled`, which would drop the keyboard's focus at the last press.
+      return { draw: () => (element.ariaDisabled = !possible()) };
+    });
 
     function redraw() {
-      waiting = false;
-      sliders.forEach((control) => control.settle());
+      cancelAnimationFrame(request);
+      request = null;
+      sliders.forEach((control) => control.settle(model.values));
       for (const list of spec.lists) {
         model.lists[list.name] = list.count ? draws(list, value, seed) : iterates(list, value, model.values);
       }
-      [...plots, ...sliders].forEach((part) => part.draw());
+      [...plots, ...handles, ...sliders, ...buttons].forEach((part) => part.draw());
       spec.readouts.forEach(({ formula, digits }, k) => {
-        const text = matrices.entriesOf(value(formula)).map((x) => written(x, digits)).join(", ");
-        if (readouts[k].textContent !== text) readouts[k].textContent = text;
+        write(readouts[k], matrices.entriesOf(value(formula)).map((x) => written(x, digits)).join(", "));
       });
     }
 
-    const onPress = (action) => (button, k) => (button.onclick = () => (action(spec.buttons[k]), changed()));
-    all("[data-action=update]").forEach(onPress(press));
-    all("[data-action=draw]").forEach(onPress(() => seed++));
-    all("[data-action=reset]").forEach(onPress(reset));
+    function fit() {
+      plots.forEach((plot) => plot.measure());
+      redraw();
+    }
+
     reset();
-    redraw();
-    new ResizeObserver(changed).observe(figure);
-    figure.live = { model, redraw };
+    fit();
+    const sizes = new ResizeObserver(fit);
+    stages.forEach((stage) => sizes.observe(stage));
+    figure.live = { model, plots, redraw };
   }
 
   document.querySelectorAll(".live").forEach(bringToLife);

@@ -4,29 +4,38 @@
 
   const { entriesOf } = book.matrices;
   const COARSE_STEPS = 60;
-  const REFINEMENTS = 6;
-  const GRID = 48;
+  const FINEST_PIXELS = 0.25;
+  const HALVINGS_TO_AN_END = 10;
 
   // Points of y = f(x), closer together where it bends, so that a narrow posterior keeps its peak.
-  function sampled(f, axis) {
+  // A density is also searched towards each end, against which all of it may be pressed.
+  function sampled(f, axis, density) {
     const at = (pixel) => {
       const x = axis.value(pixel);
       return [x, f(x)];
     };
     const width = (axis.end - axis.start) / COARSE_STEPS;
-    const coarse = Array.from({ length: COARSE_STEPS + 1 }, (_, k) => at(axis.start + k * width));
+    const pixels = Array.from({ length: COARSE_STEPS + 1 }, (_, k) => axis.start + k * width);
+    const coarse = pixels.map(at);
     const heights = coarse.map(([, y]) => y).filter(Number.isFinite);
     const tolerance = 2e-3 * (Math.max(...heights) - Math.min(...heights));
+    for (let k = 1; density && k <= HALVINGS_TO_AN_END; k++) {
+      const [first, last] = [axis.start + width / 2 ** k, axis.end - width / 2 ** k];
+      pixels.splice(1, 0, first);
+      pixels.splice(-1, 0, last);
+      coarse.splice(1, 0, at(first));
+      coarse.splice(-1, 0, at(last));
+    }
     const points = [coarse[0]];
-    function refine(left, right, pixel, span, depth) {
+    function refine(left, right, pixel, span) {
       const middle = at(pixel + span / 2);
       const error = Math.abs(middle[1] - (left[1] + right[1]) / 2);
       const edge = Number.isFinite(left[1]) !== Number.isFinite(right[1]);
-      if (depth === REFINEMENTS || !(edge || error > tolerance)) return points.push(middle, right);
-      refine(left, middle, pixel, span / 2, depth + 1);
-      refine(middle, right, pixel + span / 2, span / 2, depth + 1);
+      if (span < FINEST_PIXELS || !(edge || error > tolerance)) return points.push(middle, right);
+      refine(left, middle, pixel, span / 2);
+      refine(middle, right, pixel + span / 2, span / 2);
     }
-    for (let k = 0; k < COARSE_STEPS; k++) refine(coarse[k], coarse[k + 1], axis.start + k * width, width, 1);
+    for (let k = 1; k < pixels.length; k++) refine(coarse[k - 1], coarse[k], pixels[k - 1], pixels[k] - pixels[k - 1]);
     return points;
   }
 
@@ -35,41 +44,6 @@
     const ends = [points[0], points.at(-1)].filter(([, y]) => !Number.isFinite(y));
     const beside = (x) => ends.some(([end]) => Math.abs(axis.pixel(x) - axis.pixel(end)) < 4);
     return points.filter(([x]) => !beside(x)).map(([, y]) => y);
-  }
-
-  // Marching squares. Levels are spaced as a quadratic's are when its level curves are evenly spaced.
-  function levelCurves(f, x, y, levels) {
-    const across = (axis) =>
-      Array.from({ length: GRID + 1 }, (_, k) => axis.value(axis.start + (k * (axis.end - axis.start)) / GRID));
-    const [xs, ys] = [across(x), across(y)];
-    const grid = xs.map((u) => ys.map((v) => [u, v, f(u, v)]));
-    if (!Array.isArray(levels)) {
-      const heights = grid.flatMap((column) => column.map((corner) => corner[2])).filter(Number.isFinite);
-      const [low, high, count] = [Math.min(...heights), Math.max(...heights), levels];
-      levels = Array.from({ length: count }, (_, k) => low + (high - low) * ((k + 1) / (count + 1)) ** 2);
-    }
-    const segments = [];
-    for (let i = 0; i < GRID; i++) {
-      for (let j = 0; j < GRID; j++) {
-        const corners = [grid[i][j], grid[i + 1][j], grid[i + 1][j + 1], grid[i][j + 1]];
-        const heights = [corners[0][2], corners[1][2], corners[2][2], corners[3][2]];
-        const [least, most] = [Math.min(...heights), Math.max(...heights)];
-        for (const level of levels) {
-          if (!(least < level && level <= most)) continue;
-          let crossing;
-          for (let k = 0; k < 4; k++) {
-            const a = corners[k];
-            const b = corners[(k + 1) % 4];
-            if (a[2] < level === b[2] < level) continue;
-            const share = (level - a[2]) / (b[2] - a[2]);
-            const point = [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
-            if (crossing) segments.push([crossing, point]);
-            crossing = crossing ? undefined : point;
-          }
-        }
-      }
-    }
-    return segments;
   }
 
   const zipped = (xs, ys) => {
@@ -86,7 +60,7 @@
   // Each takes the mark's formulas, the values of the names, and { x, y, mark }. `y` is known only to
   // contours and rules, which have no say in its limits.
   const STROKES = {
-    curve: ([f], values, { x }) => [sampled(along(f, x.name, values), x)],
+    curve: ([f], values, { x, mark }) => [sampled(along(f, x.name, values), x, mark.fill)],
     band([lower, upper], values, { x }) {
       const edge = (f) => sampled(along(f, x.name, values), x);
       return [[...edge(lower), ...edge(upper).reverse()]];
@@ -110,7 +84,7 @@
     contours([f, ...levels], values, { x, y, mark }) {
       const own = { ...values };
       const height = (u, v) => ((own[x.name] = u), (own[y.name] = v), f(own));
-      return levelCurves(height, x, y, levels.length ? levels.map((level) => level(values)) : mark.count);
+      return book.contours(height, x, y, levels.length ? levels.map((level) => level(values)) : mark.count);
     },
   };
 
@@ -121,19 +95,18 @@
       mark.kind === "curve" ? heightsAwayFromPoles(points, x) : points.map(([, y]) => y),
     );
 
-  // The SVG of strokes that are already in pixels.
+  // The paths of strokes that are already in pixels. A mark always has the same number of them.
   const place = ([u, v]) => `${Math.round(10 * u) / 10} ${Math.round(10 * v) / 10}`;
   const exists = ([u, v]) => Number.isFinite(u + v);
   const move = (points, k) => (k && exists(points[k - 1]) ? "L" : "M");
   const line = (points) => points.map((p, k) => (exists(p) ? move(points, k) + place(p) : "")).join("");
-  const shape = (role, d) => `<path class="live-${role}" d="${d}"/>`;
+  const shape = (role, d) => ({ role: `live-${role}`, d });
   const outline = (strokes) => shape("line", strokes.map(line).join(""));
   const spots = (points) => shape("dots", points.filter(exists).map((p) => `M${place(p)}h0`).join(""));
 
   function area(points, floor) {
     const known = points.filter(exists);
-    if (!known.length) return "";
-    return shape("area", line([[known[0][0], floor], ...known, [known.at(-1)[0], floor]]));
+    return shape("area", known.length ? line([[known[0][0], floor], ...known, [known.at(-1)[0], floor]]) : "");
   }
 
   function arrowhead([[u0, v0], [u, v]]) {
@@ -143,8 +116,19 @@
     return [barb(0.45), [u, v], barb(-0.45)];
   }
 
+  // A rule that has left the plot is shown by an arrow at the edge that it crossed.
+  function rule(strokes, { left, right }) {
+    const beyond = ([[u]]) => u < left - 0.5 || u > right + 0.5;
+    const arrows = strokes.filter(beyond).flatMap(([[u], [, top]]) => {
+      const shaft = (u < left ? [left + 22, left] : [right - 22, right]).map((end) => [end, top + 12]);
+      return [shaft, arrowhead(shaft)];
+    });
+    return [outline(strokes.filter((points) => !beyond(points))), shape("beyond", arrows.map(line).join(""))];
+  }
+
   const DRAWINGS = {
-    curve: (strokes, { mark, floor }) => (mark.fill ? area(strokes[0], floor) : "") + outline(strokes),
+    vline: rule,
+    curve: (strokes, { mark, floor }) => (mark.fill ? [area(strokes[0], floor), outline(strokes)] : outline(strokes)),
     band: (strokes) => shape("area", strokes.map((points) => line(points.filter(exists))).join("")),
     bars(strokes, { mark, floor, unit }) {
       const width = (0.8 * unit) / mark.among;
@@ -153,11 +137,11 @@
       return shape("bars", strokes.flat().filter(exists).map(bar).join(""));
     },
     dots: (strokes) => spots(strokes.flat()),
-    trail: (strokes) => outline([strokes.flat()]) + spots(strokes.flat()),
+    trail: (strokes) => [outline([strokes.flat()]), spots(strokes.flat())],
     arrow: (strokes) => outline([...strokes, ...strokes.map(arrowhead)]),
   };
 
-  const drawing = (strokes, setting) => (DRAWINGS[setting.mark.kind] ?? outline)(strokes, setting);
+  const drawing = (strokes, setting) => [(DRAWINGS[setting.mark.kind] ?? outline)(strokes, setting)].flat();
 
   book.marks = { STROKES, needsBothAxes, heights, drawing };
 })(window.Derivations);
