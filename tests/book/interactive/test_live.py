@@ -81,7 +81,7 @@ def test_the_chosen_point_is_the_one_removed(browser, page_file, way):
         tab = screen.new_page()
         tab.goto(page_file(line.build(), "live", POINTS))
         expect(tab.locator(".live-hint")).to_contain_text("Remove")
-        remove, point = tab.get_by_role("button", name="Remove"), tab.locator(".live-handle").nth(1)
+        remove, point = tab.locator("[data-action=remove]"), tab.locator(".live-handle").nth(1)
         expect(remove).to_be_disabled()
         if way == "keyboard":
             point.focus()
