@@ -9,6 +9,7 @@ from itertools import islice
 from derivations.check import tasks
 from derivations.check.advice import stronger_scopes
 from derivations.check.argument import Argument
+from derivations.check.densities import unproved_density
 from derivations.check.granted import in_words
 from derivations.check.outcome import verdict
 from derivations.check.report import PROVED, REFUTED, UNDECIDED, LineReport
@@ -18,6 +19,7 @@ from derivations.errors import InternalError, summary
 from derivations.notation.document import Claim, Line
 from derivations.notation.readings import other_reading
 from derivations.notation.text import relation_text, text
+from derivations.notation.ties import Tie, tie_in
 from derivations.refute import Finding
 
 # For the kernel on a line that is already refuted, and on each piece of advice for one that is undecided.
@@ -37,7 +39,7 @@ def judge(argument: Argument, index: int, unmet: Finding | None) -> LineReport:
         if reading := other_reading(claim, line.by):
             other = _judge(argument, reading.claim, replace(line, by=reading.by), unmet)
             report = _in_both_readings(line, report, other, reading.message)
-        return report
+        return _with_tie(line, report, tie) if (tie := tie_in(claim)) else report
     except InternalError:
         raise
     except Exception as error:
@@ -59,6 +61,8 @@ def _judge(argument: Argument, claim: Claim, line: Line, unmet: Finding | None) 
     if not unmet and numbers.status == "unknown" and attempt.theorem:
         assumed = argument.satisfiable(claim)
         unmet = None if assumed.status == "agreed" else assumed
+    if not unmet and numbers.status != "unsampled" and attempt.theorem:
+        unmet = unproved_density(claim, bench)
     satisfiable = not unmet and numbers.status != "unsampled"
     outcome, reason = verdict(unmet or numbers, attempt, satisfiable)
     reason = as_written(reason, claim)
@@ -85,6 +89,12 @@ def _in_both_readings(line: Line, first: LineReport, second: LineReport, differe
         return replace(first, notes=(*first.notes, difference))
     verdicts = f"the line is {_IN_WORDS[first.verdict]} in the first reading, and {_IN_WORDS[second.verdict]}"
     return _report(line, UNDECIDED, f"{difference}\n{verdicts} in the second")
+
+
+def _with_tie(line: Line, report: LineReport, tie: Tie) -> LineReport:
+    if not tie.is_in_doubt or report.verdict == UNDECIDED:
+        return replace(report, notes=(*report.notes, tie.message))
+    return _report(line, UNDECIDED, f"{tie.message}\nwith it held, the line is {_IN_WORDS[report.verdict]}")
 
 
 def _report(line: Line, outcome: str, reason: str) -> LineReport:

@@ -47,7 +47,7 @@ class Model:
     For each density q of z there is one more random name, `copies[q]`: it has that density, and is
     independent of everything else. `iid` has the vectors whose entries are so, each with what must be given.
     `bars` are the sets of names that some assumption is conditional on. `smooth` are the names by which
-    a density has been differentiated.
+    a density has been differentiated. `stated` are those whose density a formula gives.
     """
 
     values: dict[str, Values] = field(default_factory=dict)
@@ -56,6 +56,7 @@ class Model:
     rows: dict[str, Matrix] = field(default_factory=dict)  # a stack of plain vectors is a matrix's rows
     dense: Names = frozenset()
     smooth: set[str] = field(default_factory=set)
+    stated: set[str] = field(default_factory=set)
     copies: dict[str, str] = field(default_factory=dict)
     iid: dict[str, Names] = field(default_factory=dict)
     bars: list[Names] = field(default_factory=list)

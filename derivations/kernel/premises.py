@@ -101,6 +101,7 @@ def _take_in_model(reader: Reader, dense: frozenset[str]) -> None:
         if isinstance(given, Apply) and given.op in INDEPENDENCES:
             model.take_in(given)
         elif one := stated(given):
+            model.stated.add(one.name)
             reader.ctx.proof.stated.setdefault(frozenset(one.names), partial(_joint, reader, one))
             reader.ctx.written.append(WrittenDensity(tuple(Given(x, (), reader.names[x]) for x in one.names)))
         elif (names := at_every_value(given)) and names <= model.values.keys():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -173,12 +173,16 @@ class Claim:
         """
         if self.relation not in ("propto", "const"):
             return frozenset()
-        equations = [self.scope.unfold(one) for given in self.scope.givens for one in _equations(given)]
-        groups = [(leading(equation), equation.free) for equation in equations]
-        tied = frozenset({self.variable})
-        while reached := [group for moving, group in groups if moving & tied and not group <= tied]:
-            tied = tied.union(*reached)
-        return tied
+        assumed = [self.scope.unfold(one) for given in self.scope.givens for one in equations(given)]
+        return reached(self.variable, [(leading(equation), equation.free) for equation in assumed])
+
+
+def reached(name: str, groups: Sequence[tuple[frozenset[str], frozenset[str]]]) -> frozenset[str]:
+    """The name, and all that it moves. In each pair, any name of the first moves those of the second."""
+    tied = frozenset({name})
+    while more := [group for moving, group in groups if moving & tied and not group <= tied]:
+        tied = tied.union(*more)
+    return tied
 
 
 def assumed_constants(scope: Scope, givens: Iterable[Expr]) -> set[str]:
@@ -202,12 +206,12 @@ def leading(given: Expr) -> frozenset[str]:
     return given.free
 
 
-def _equations(condition: Expr) -> list[Expr]:
+def equations(condition: Expr) -> list[Expr]:
     match condition:
         case Apply("="):
             return [condition]
         case Apply("and" | "or", parts):
-            return [equation for part in parts for equation in _equations(part)]
+            return [equation for part in parts for equation in equations(part)]
     return []
 
 

@@ -51,6 +51,23 @@ def test_a_formula_must_have_area_one_at_the_values_that_are_not_assumed_too():
     assert "no values were found" in line.reason
 
 
+BUMP = "max(0, 1 - (t^3 + t - 2210)^2)"  # 1 at t = 13, and 0 wherever a sample falls
+
+
+@pytest.mark.parametrize(
+    ("formula", "absurd", "words"),
+    [
+        (f"exp({BUMP})", "Integral(p(x | t = 13), x) = exp(1)", "always has area 1"),
+        (f"(1 + T(x) * {BUMP})", "p(x = -2 | t = 13) = -h(-2)", "is always positive"),
+    ],
+)
+def test_a_formula_that_fails_between_the_samples_proves_nothing(formula, absurd, words):
+    text = f"{NAMES}let T: function\ngiven T(-2) = -2\ngiven p(x | t) = h(x) * {formula}\n{absurd}"
+    [line] = derivations.check(text).lines
+    assert line.verdict == "undecided"
+    assert words in line.reason
+
+
 @pytest.mark.parametrize("line", ["diff(log(p(x)), c) = 0", "at(E[x], c, 0) = E[x]"])
 def test_a_constant_of_a_stated_density_cannot_vary(line):
     [found] = derivations.check(f"{NAMES}let c: real\ngiven p(x) = h(x) * exp(c*x - A(c))\n{line}").lines

@@ -63,8 +63,8 @@ def _score(ctx: Context, labels: Givens, by: Givens) -> Scalar:
     if any(label.value.shape != SCALAR or model.values[label.name].kind.is_whole for label in by):
         raise Unproved("the kernel differentiates an unknown density only by a real number")
     names, moving = {label.name for label in listed}, {label.name for label in by}
-    if any(some <= names and some & moving for some in ctx.proof.stated):  # the formula may have a kink
-        raise Unproved("a density that holds a stated one is not taken to be smooth")
+    if names & model.stated and any(some & moving for some in ctx.proof.stated):  # a formula may have a kink
+        raise Unproved("a density that rests on a stated one is not taken to be smooth")
     model.smooth.update(moving)
     return ctx.solved(Score(listed, tuple(sorted(by, key=listed.index))))
 

@@ -11,7 +11,18 @@ from dataclasses import dataclass
 from derivations.notation.chance import own_value, owner, parts_of
 from derivations.notation.document import Scope, assumed_constants
 from derivations.notation.errors import Unsupported
-from derivations.notation.tree import Apply, Bind, Expr, Name, Random, conjuncts, has_op, operations, walk
+from derivations.notation.tree import (
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Random,
+    children,
+    conjuncts,
+    has_op,
+    operations,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -76,12 +87,26 @@ def require_unbounded(givens: Sequence[Expr]) -> None:
     parts = [part for given in givens for part in conjuncts(given)]
     names = {name for one in map(stated, parts) if one for name in one.names}
     for part in parts if names else ():
-        is_plain = not any(isinstance(node, Random) or has_op(node, "call") for node in walk(part))
-        if is_plain and any(operations([part], "<", "<=", ">", ">=")) and (bounded := names & part.free):
+        is_plain = not any(isinstance(node, Random) for node in walk(part))
+        if is_plain and any(operations([part], "<", "<=", ">", ">=")) and (bounded := names & _bare(part)):
             raise Unsupported(
                 f"a stated density holds at every value of `{min(bounded)}`, so it cannot stand with a bound "
                 "on that name; declare a kind, as in `random positive`, or put the bound before `=>`"
             )
+
+
+def _bare(expr: Expr) -> frozenset[str]:
+    """The free names that stand outside every unknown function: A''(t) > 0 is no bound on t."""
+    match expr:
+        case Name(name):
+            return frozenset({name})
+        case Apply("call"):
+            return frozenset()
+        case Apply("diff", (body, _)):
+            return _bare(body)
+        case Bind("at", variable, body) if variable not in _bare(body):
+            return _bare(body)
+    return expr.free & frozenset[str]().union(*map(_bare, children(expr)))
 
 
 def _equation(given: Expr) -> Stated | None:

@@ -15,6 +15,7 @@ from itertools import product as every
 from derivations.notation.chance import INDEPENDENCES, OVER_ALL_VALUES, owner, parts_of
 from derivations.notation.document import Claim, Declaration, Kind, Scope
 from derivations.notation.errors import Unsupported
+from derivations.notation.meaning import meaning
 from derivations.notation.meaning.averages import at_every_value, outcome
 from derivations.notation.meaning.stated import Stated, stated
 from derivations.notation.parse import parse_expression
@@ -61,11 +62,11 @@ _SAMPLED = "the stated density was seen to have area 1 at some values only"
 
 def search_instances(written: Claim, claim: Claim, seed: int, effort: int, tidy: bool) -> Finding:
     """`claim` is the meaning of `written`."""
-    if not any(stated(part) for given in claim.scope.givens for part in conjuncts(given)):
+    if not _has_formulas(claim.scope):
         return trials.search_instances(written, claim, seed, effort, tidy)
     if (found := _model(claim.scope)) is None:
         return Finding("unsampled", 0, "no values were found that meet the assumptions")
-    model, scope = found
+    model, scope, _ = found
     left, right = map(model.read, (claim.left, claim.right))
     plain = replace(claim, scope=scope, left=left, right=right, dense=claim.dense.difference(model.names))
     if trials.is_about_unknowns(plain):
@@ -75,6 +76,25 @@ def search_instances(written: Claim, claim: Claim, seed: int, effort: int, tidy:
     if finding.status != "refuted":
         return finding
     return replace(finding, status="doubted", message=f"{_SAMPLED}: {model.described}, {finding.message}")
+
+
+def density_conditions(written: Scope, dense: frozenset[str]) -> list[tuple[Claim, str]]:
+    """What was only sampled of the model that was found for the stated densities, each also in words."""
+    scope = meaning(Claim(written, ZERO, "=", ZERO, dense=dense)).scope
+    if not _has_formulas(scope):
+        return []
+    if (found := _model(scope)) is None:
+        raise Unsupported("no values were found that meet the assumptions")
+    model, _, anywhere = found
+    return [
+        (Claim(anywhere, test.args[0], test.op, test.args[1]), f"{words}, even {model.described}")
+        for one in model.densities.values()
+        for test, words in _of_a_density(model, one).items()
+    ]
+
+
+def _has_formulas(scope: Scope) -> bool:
+    return any(stated(part) for given in scope.givens for part in conjuncts(given))
 
 
 @dataclass(frozen=True)
@@ -186,8 +206,9 @@ def _parsed(formula: str) -> Expr:
 
 
 @lru_cache(maxsize=32)
-def _model(scope: Scope) -> tuple[_Model, Scope] | None:
-    """The first choice under which the formulas are densities, with what is then left of the scope."""
+def _model(scope: Scope) -> tuple[_Model, Scope, Scope] | None:
+    """The first choice under which the formulas are densities, what is then left of the scope, and the
+    scope throughout which they were seen to be so."""
     givens = [part for given in scope.givens for part in conjuncts(given)]
     formulas = [one for one in map(stated, givens) if one]
     densities = {one.name: one for one in formulas}
@@ -213,7 +234,7 @@ def _model(scope: Scope) -> tuple[_Model, Scope] | None:
                 left = (_read(model, given) for given in others if not is_plain(given))
                 # Integrals are known only within bounds, so a sampler could not confirm an identity of them.
                 rest = [given for given in left if not _holds(plain, given)]
-                return model, replace(plain, givens=(*plain.givens, *rest))
+                return model, replace(plain, givens=(*plain.givens, *rest)), anywhere
     return None
 
 
@@ -236,9 +257,12 @@ def _choices(scope: Scope, used: frozenset[str]) -> Iterator[dict[str, Expr]]:
     return (dict(zip(options, chosen, strict=True)) for chosen in every(*options.values()))
 
 
-def _of_a_density(model: _Model, one: Stated) -> list[Expr]:
-    height = model.read(one.formula)
-    return [Apply("=", (model.over_values(one.name, one.name, height), ONE)), Apply(">", (height, ZERO))]
+def _of_a_density(model: _Model, one: Stated) -> dict[Apply, str]:
+    height, formula = model.read(one.formula), f"the formula for the density of `{one.name}`"
+    return {
+        Apply("=", (model.over_values(one.name, one.name, height), ONE)): f"{formula} always has area 1",
+        Apply(">", (height, ZERO)): f"{formula} is always positive",
+    }
 
 
 def _holds(scope: Scope, test: Expr) -> bool:
