@@ -98,7 +98,8 @@ class Answer:
 class Derived:
     """`text` is the input with its questions worked out, and `checked` has its chains, which are all proved.
 
-    `report` has the verdicts on the user's own steps, by their lines in the input.
+    `report` has the verdicts on the user's own steps, by their lines in the input, and any internal
+    error on a step that was found, by the line of its `?`.
     For a page, `meanings` says what each new name stands for, by its part and name. `remarks` has the other
     comments, by the lines of `checked`: the user's as written, and a condition's as a sentence that names it.
     """

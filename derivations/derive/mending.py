@@ -12,6 +12,7 @@ from derivations.notation.document import Line, Scope
 from derivations.notation.text import text
 from derivations.notation.tree import Expr
 
+_NO_PROOF = "the kernel could not prove the steps that would come next"
 _FROM_THE_JOINT = (
     "The kernel cannot show that the evidence is finite, so the steps start from the joint density"
 )
@@ -60,8 +61,10 @@ def proved_path(argument: Argument, own: int, patient: Bench, is_open: bool) -> 
     return Path(tuple(kept), not passed, start if is_moved else None)
 
 
-def shortened_to(solution: Solution, aside: Aside | None, path: Path, scope: Scope) -> Solution:
-    """With the path for the steps of a side chain, or else for those of the answer."""
+def shortened_to(
+    solution: Solution, aside: Aside | None, path: Path, scope: Scope, why: str = _NO_PROOF
+) -> Solution:
+    """With the path for the steps of a side chain, or else for those of the answer. `why` it ends there."""
     if path.start:
         moved = [Aside(path.start, path.steps, solution.conditions)] if path.steps else []
         parts = (*(part for part in solution.parts if part is not aside), *moved)
@@ -75,15 +78,19 @@ def shortened_to(solution: Solution, aside: Aside | None, path: Path, scope: Sco
         )
     if path.is_whole or (path.steps and is_closed(scope.unfold(path.steps[-1].expression))):
         return replace(solution, steps=path.steps)
-    obstacle = solution.obstacle or "the kernel could not prove the steps that would come next"
-    return replace(solution, steps=path.steps, obstacle=obstacle)
+    return replace(solution, steps=path.steps, obstacle=solution.obstacle or why)
 
 
 def without_values(solution: Solution) -> Solution:
     """Where nothing was seen to meet its conditions."""
     needs = " and ".join(text(one.condition) for one in solution.conditions)
+    return without_conditions(solution, f"it would need {needs}, and {UNMET}" if needs else UNMET)
+
+
+def without_conditions(solution: Solution, obstacle: str) -> Solution:
+    """Only the names, and the side chains that suppose nothing."""
     parts = tuple(one for one in solution.parts if isinstance(one, Named) or not one.conditions)
-    return Solution(parts, obstacle=f"it would need {needs}, and {UNMET}" if needs else UNMET)
+    return Solution(parts, obstacle=obstacle)
 
 
 def _merged(steps: Sequence[Line]) -> Line:

@@ -38,6 +38,7 @@ class Stated:
 class Printed:
     """`origins` has the number in the source of each row that is the user's.
 
+    `places` has the place of the stated chain that a row belongs to, or was found for.
     For each chain, `owners` has the place of the stated chain that it serves, and itself if a side chain.
     Only the definitions and the lemmas' names that are `used` are printed.
     """
@@ -45,6 +46,7 @@ class Printed:
     used: set[str]
     rows: list[str] = field(default_factory=list)
     origins: dict[int, int] = field(default_factory=dict)
+    places: dict[int, int] = field(default_factory=dict)
     owners: list[tuple[int, Aside | None]] = field(default_factory=list)
     meanings: dict[tuple[int, str], str] = field(default_factory=dict)
     _lemmas: dict[str, str] = field(default_factory=dict)
@@ -109,12 +111,14 @@ class Source:
         for place, stated in enumerate(self.stated):
             span, solution = stated.passage.rows, solutions.get(place, Solution())
             self._copy(printed, range(done + 1, span.start))
+            first = len(printed.rows) + 1
             self._working(printed, place, solution, is_withdrawn=place in withdrawn)
             if place not in withdrawn and (stated.own or solution.steps):
                 self._chain(printed, stated, solution)
                 printed.owners.append((place, None))
             else:
                 printed.rows += [f"# {self.rows[number - 1]}".rstrip() for number in span]
+            printed.places |= dict.fromkeys(range(first, len(printed.rows) + 1), place)
             done = span.stop - 1
             if place in withdrawn or solution.obstacle:
                 printed.remark(withdrawn.get(place) or f"No closed form was found: {solution.obstacle}")

@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import groupby
 
+from derivations.check import tasks
 from derivations.check.argument import LINE_SECONDS, Bench
 from derivations.check.checker import Checker
 from derivations.check.library import Library
-from derivations.check.outcome import UNMET
-from derivations.check.report import PROVED, ChainReport, Report
+from derivations.check.report import PROVED, ChainReport, LineReport, Report
 from derivations.check.runner import Stopped
 from derivations.check.text import Checked, Read, read_text, unreadable
 from derivations.derive.answer import Answer, Derived, cancelled
-from derivations.derive.mending import Path, proved_path, shortened_to, without_values
-from derivations.derive.solution import Notebook, Solution
+from derivations.derive.mending import Path, proved_path, shortened_to, without_conditions, without_values
+from derivations.derive.solution import Aside, Notebook, Solution
 from derivations.derive.source import Printed, Source, Stated
 from derivations.errors import BrokenResult
 from derivations.notation.document import Chain, Claim, Scope
@@ -45,9 +45,9 @@ def derive_text(
         _require_questions(source)
         # A checker refuses a law that may not be defined, and a citation that names nothing.
         Checker([one.chain for one in source.stated], library.lemma, bench)
+        derived = _Draft(source, name, library, bench).finished()
     except (NotationError, BrokenResult) as error:
         return Derived(unreadable(name, error, first_line))
-    derived = _Draft(source, name, library, bench).finished()
     return replace(derived, text=derived.text[first_line - 1 :])
 
 
@@ -87,6 +87,7 @@ class _Draft:
         self.solutions: dict[int, Solution] = {}
         self.withdrawn: dict[int, str] = {}
         self.reports: dict[int, ChainReport] = {}  # on the user's own steps
+        self.faults: dict[LineReport, None] = {}  # the checker's own, on steps that were found
         taken = source.names | _BUILT_IN
         for _, part in groupby(enumerate(source.stated), lambda pair: pair[1].chain.part):
             notebook = Notebook(taken)
@@ -99,9 +100,10 @@ class _Draft:
         printed, read = self._read(self.bench.seconds / HASTE)
         if self._mended(printed, read) or any(one.own for one in self.source.stated):
             printed, read = self._read(self.bench.seconds)
-        while self._struck(printed, checked := read.check()):
+        while self._struck(printed, read, checked := read.check()):
             printed, read = self._read(self.bench.seconds)
-        report = Report(self.name, tuple(self.reports[place] for place in sorted(self.reports)))
+        reports = [self.reports[place] for place in sorted(self.reports)]
+        report = Report(self.name, (*reports, *(ChainReport("", (line,)) for line in self.faults)))
         chains = zip(printed.owners, checked.chains, strict=True)
         scopes = {place: chain.scope for (place, aside), chain in chains if not aside}
         answers = [self._answer(place, scopes.get(place)) for place in self.solutions]
@@ -115,9 +117,9 @@ class _Draft:
         if not read.report.error:
             return printed, read
         # Something that was found cannot be typed, or a chain cites one that is now a comment.
-        below = (printed.origins[row] for row in sorted(printed.origins) if row >= read.report.place[0])
-        number, shown = next(below, len(self.source.rows)), [place for place, _ in printed.owners]
-        place = next((one for one in shown if number < self.source.stated[one].passage.rows.stop), shown[-1])
+        row, column = read.report.place
+        if (place := printed.places.get(row)) is None:  # a law was defined only by what a comment supposes
+            raise NotationError(read.report.error, printed.origins.get(row, 0), column)
         if (solution := self.solutions.get(place)) and (solution.steps or solution.parts):
             self.solutions[place] = Solution(
                 obstacle=f"what was found cannot be read back: {read.report.error}"
@@ -148,30 +150,50 @@ class _Draft:
                 )
         return any(paths)
 
-    def _struck(self, printed: Printed, checked: Checked) -> bool:
+    def _struck(self, printed: Printed, read: Read, checked: Checked) -> bool:
         """Whether anything had to go, as it is not proved."""
+        before = dict(self.withdrawn)
         chains = zip(printed.owners, checked.chains, checked.report.chains, strict=True)
         for (place, aside), chain, report in chains:
-            written = report.lines[: 0 if aside else len(self.source.stated[place].own)]
-            own = tuple(replace(line, line=printed.origins[line.line]) for line in written)
+            stated = self.source.stated[place]
+            own = 0 if aside else len(stated.own)
+            asked = stated.chain.lines[-1].number
+            self.faults |= {
+                replace(line, line=asked): None for line in report.lines[own:] if line.internal_error
+            }
             if own:
-                self.reports[place] = replace(report, lines=own)
-            faults = [k for k, line in enumerate(report.lines) if line.verdict != PROVED]
-            if faults and faults[0] < len(own):
-                fault = own[faults[0]]
-                self.withdrawn[place] = (
-                    f"The chain above is left out: its step on line {fault.line} is {fault.verdict}"
-                )
-            elif (
-                faults
-                and not aside
-                and report.lines[faults[0]].reason.startswith((UNMET, "nothing can meet"))
-            ):
-                self.solutions[place] = without_values(self.solutions[place])
-            elif faults:
-                path = Path(chain.lines[len(own) : faults[0]], is_whole=False)
-                self.solutions[place] = shortened_to(self.solutions[place], aside, path, chain.scope)
-        return checked.report.verdict != PROVED
+                self.reports[place] = self._on_own_steps(place, printed, read, report)
+                if fault := next((one for one in self.reports[place].lines if one.verdict != PROVED), None):
+                    why = f"its step on line {fault.line} is {fault.verdict}"
+                    self.withdrawn[place] = f"The chain above is left out: {why}"
+                    continue
+            if report.verdict != PROVED:
+                self.solutions[place] = self._shortened(self.solutions[place], aside, chain, report, own)
+        return checked.report.verdict != PROVED or self.withdrawn != before
+
+    def _on_own_steps(self, place: int, printed: Printed, read: Read, report: ChainReport) -> ChainReport:
+        """They must hold as their author wrote them, without the conditions that the answer needs."""
+        stated = self.source.stated[place]
+        if stated.asks and self.solutions[place].conditions:
+            [checker] = read.checkers
+            return checker.check([checker.argument(replace(stated.chain, lines=stated.own))])[0]
+        written = report.lines[: len(stated.own)]
+        return replace(report, lines=tuple(replace(one, line=printed.origins[one.line]) for one in written))
+
+    def _shortened(
+        self, solution: Solution, aside: Aside | None, chain: Chain, report: ChainReport, own: int
+    ) -> Solution:
+        """To the steps above the first that is not proved."""
+        first, fault = next((k, line) for k, line in enumerate(report.lines) if line.verdict != PROVED)
+        dense = chain.claims()[first].dense
+        if not aside and self.bench.refuter(tasks.satisfiable, chain.scope, dense).status == "unsampled":
+            return without_values(solution)
+        obstacle = f"the step that would come next is not proved: {fault.reason}".replace("\n", "; ")
+        if first < own:  # which holds without the conditions
+            return without_conditions(solution, obstacle)
+        return shortened_to(
+            solution, aside, Path(chain.lines[own:first], is_whole=False), chain.scope, obstacle
+        )
 
     def _answer(self, place: int, scope: Scope | None) -> Answer:
         stated, solution = self.source.stated[place], self.solutions[place]

@@ -1,13 +1,15 @@
 """Trees as SymPy expressions, for users to compute with. SymPy is never trusted with a proof.
 
 A vector or matrix is a `MatrixSymbol`, and an entry of one an `Indexed`, counted from 1; SymPy does not
-know that the two are related. A 1×1 product is a scalar, and so is wrapped in `Trace`.
+know that the two are related. An entry of a sum or a multiple is that of the entries. One of a product or
+an inverse is SymPy's `MatrixElement`, which counts from 0. A 1×1 product is a scalar, and so is wrapped in
+`Trace`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -20,7 +22,7 @@ from derivations.notation.meaning.laws import Law
 from derivations.notation.operators import FUNCTIONS
 from derivations.notation.shapes import SCALAR, Shapes
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, substitute, walk
+from derivations.notation.tree import ONE, Apply, Bind, Expr, Name, Number, substitute, walk
 
 _ASSUMPTIONS = {
     "real": {"real": True},
@@ -91,7 +93,11 @@ class _Export:
                 except TypeError as error:
                     raise _inexpressible(expr) from error
             case Apply("index", (Name(name), *indices)) if not self.shapes.names.get(name, SCALAR).is_scalar:
-                return sp.IndexedBase(name, **self._assumptions(name))[tuple(map(self.convert, indices))]
+                return self._indexed(name, *indices)
+            case Apply("index", (Apply("member", (Name(name), place)), *indices)):
+                return self._indexed(name, place, *indices)
+            case Apply("index", (array, *indices)) if entry := self._entry(array, indices):
+                return self.convert(entry)
             case Apply("call", (Name(name), *args)):
                 return sp.Function(name, **self._assumptions(name))(*map(self.convert, args))
             case Apply("Block", rows):
@@ -106,6 +112,32 @@ class _Export:
                     raise _inexpressible(expr) from error
                 return sp.Trace(result) if _is_matrix(result) and result.shape == (1, 1) else result
         raise _inexpressible(expr)
+
+    def _indexed(self, name: str, *indices: Expr) -> sp.Basic:
+        return sp.IndexedBase(name, **self._assumptions(name))[tuple(map(self.convert, indices))]
+
+    def _entry(self, array: Expr, indices: Sequence[Expr]) -> Expr | None:
+        """In terms of the entries of its parts, if the array is worked out entry by entry."""
+        match array:
+            case Apply("+" | "-" | "neg" | "*" | "/" as op, parts):
+                scalars = [self.shapes.shape(part).is_scalar for part in parts]
+                if op != "*" or any(scalars):
+                    pairs = zip(parts, scalars, strict=True)
+                    return Apply(
+                        op, tuple(x if scalar else Apply("index", (x, *indices)) for x, scalar in pairs)
+                    )
+            case Bind("Sum"):
+                entry = Apply("index", (array.body, *(Name(f"#{k}") for k in range(len(indices)))))
+                return substitute(replace(array, body=entry), {f"#{k}": one for k, one in enumerate(indices)})
+            case Apply("row", (matrix, row)) if len(indices) == 1:
+                return Apply("index", (matrix, row, *indices))
+            case Apply("column", (matrix, column)) if len(indices) == 1:
+                return Apply("index", (matrix, *indices, column))
+            case Apply("ones"):
+                return ONE
+            case Bind("Vector", variable, body):
+                return substitute(body, {variable: indices[0]})
+        return None
 
     def _assumptions(self, name: str) -> dict[str, bool]:
         return _ASSUMPTIONS[self.kinds.get(name, Kind()).entries]

@@ -167,6 +167,13 @@ def conjuncts(condition: Expr) -> list[Expr]:
     return [condition]
 
 
+def factors(expr: Expr) -> list[Expr]:
+    """The parts that `*` joins, in their order."""
+    if isinstance(expr, Apply) and expr.op == "*":
+        return [factor for part in expr.args for factor in factors(part)]
+    return [expr]
+
+
 def rational(expr: Expr) -> Fraction | None:
     """The value of numbers joined by + - * /, and None for anything else."""
     match expr:
@@ -257,6 +264,25 @@ def _substituted(expr: Expr, values: Mapping[str, Expr], taken: Collection[str])
             parts = tuple(_substituted(part, values, taken) for part in args)
             return Bind(op, bound, _substituted(body, inner, taken), parts)
     return with_children(expr, tuple(_substituted(child, values, taken) for child in children(expr)))
+
+
+def replaced(expr: Expr, parts: Mapping[Expr, Expr]) -> Expr:
+    """Put a new part for each old one, all at once, wherever the old one's names are free.
+
+    A bound variable that would capture a name of a new part is renamed.
+    """
+    if expr in parts:
+        return parts[expr]
+    if not (parts := {old: new for old, new in parts.items() if old.free <= expr.free}):
+        return expr
+    if not isinstance(expr, Bind):
+        return with_children(expr, tuple(replaced(child, parts) for child in children(expr)))
+    bound, body = expr.variable, expr.body
+    inner = {old: new for old, new in parts.items() if bound not in old.free and old.free <= body.free}
+    if bound in (incoming := _free_in([*inner.values()])):
+        bound = _fresh(bound, body.free | incoming)
+        body = substitute(body, {expr.variable: Name(bound)})
+    return Bind(expr.op, bound, replaced(body, inner), tuple(replaced(part, parts) for part in expr.args))
 
 
 def _incoming(names: frozenset[str], values: Mapping[str, Expr]) -> frozenset[str]:

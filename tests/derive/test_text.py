@@ -2,16 +2,23 @@
 
 import re
 
+import numpy as np
 import pytest
+import sympy
+from scipy import stats
 
 import derivations
 from derivations import results
+from derivations.check import tasks
 from derivations.check.library import Library
 from derivations.check.runner import SameThread, Stopped
+from derivations.cli.output import exit_status
 from derivations.derive import text as drafting
 from derivations.derive.solution import Condition, Solution
 from derivations.notation.document import Line
 from derivations.notation.parse import parse_condition, parse_expression
+from derivations.notation.text import text as written
+from derivations.refute import Finding
 
 RATE = """let n: size
 let a, b: positive
@@ -153,7 +160,7 @@ def test_a_mean_that_does_not_exist_gets_no_answer():
     assert "1 > 1" in found.reason
 
 
-def with_a_search_that_finds(monkeypatch, *expressions, needs=""):
+def with_a_search_that_finds(monkeypatch, *expressions, needs="", question="E[2*r] = ?"):
     def solved(chain, notebook):
         scope = chain.scope
         steps = (
@@ -163,7 +170,7 @@ def with_a_search_that_finds(monkeypatch, *expressions, needs=""):
         return Solution((), tuple(steps), tuple(conditions)), notebook
 
     monkeypatch.setattr(drafting, "solved", solved)
-    return drafting.derive_text(f"{RATE}\nE[2*r] = ?", library=Library(results.chains, SameThread()))
+    return drafting.derive_text(f"{RATE}\n{question}", library=Library(results.chains, SameThread()))
 
 
 def test_a_wrong_step_of_the_searchs_is_passed_over(monkeypatch):
@@ -182,6 +189,75 @@ def test_a_condition_that_nothing_meets_proves_nothing(monkeypatch):
     found = with_a_search_that_finds(monkeypatch, "2*b/a", needs="a + b < 0")
     assert (found.verdict, found.answers[0].text) == ("undecided", None)
     assert "2*b/a" not in found.text
+
+
+def test_a_condition_that_nothing_meets_is_not_blamed_on_the_users_steps(monkeypatch):
+    found = with_a_search_that_finds(monkeypatch, "2*b/a", needs="a + b < 0", question="E[2*r] = 2*E[r] = ?")
+    assert (found.report.verdict, found.checked.report.verdict) == ("proved", "proved")
+    assert found.answers[0].reason.startswith("it would need a + b < 0")
+
+
+@pytest.mark.parametrize(("own", "verdict"), [("abs(a - 1)", "refuted"), ("-1 + a", "proved")])
+def test_the_users_steps_are_judged_without_the_conditions_of_the_answer(monkeypatch, own, verdict):
+    found = with_a_search_that_finds(monkeypatch, "a - 1", needs="a > 1", question=f"a - 1\n = {own}\n = ?")
+    assert [(line.line, line.verdict) for line in found.report.lines] == [(7, verdict)]
+    assert ("suppose a > 1" in found.text) == (verdict == "proved")
+
+
+def test_a_found_step_on_which_kernel_and_refuter_disagree_is_reported(monkeypatch):
+    def cross_check(claim, effort, real=tasks.cross_check):
+        return (
+            Finding("refuted", 0, "they differ") if written(claim.right) == "2*a/b" else real(claim, effort)
+        )
+
+    monkeypatch.setattr(tasks, "cross_check", cross_check)
+    found = with_a_search_that_finds(monkeypatch, "2*E[r]", "2*a/b")
+    [fault] = found.json()["faults"]
+    assert (fault["line"], fault["expression"], fault["internal_error"]) == (6, "2*a/b", True)
+    assert exit_status([found.report], found.verdict) == 70
+    assert "please report it" in found.summary()
+    assert "= 2*a/b" not in found.text
+
+
+def test_a_chain_that_cites_a_comment_is_the_one_left_out():
+    text = "lemma L\nIntegral(sin(exp(x^2)), (x, 0, 1)) = ?\n\n1 + 1 = ?\n\n2 = 1 + 1  by L\n\n2*3 = ?"
+    found = derived(text)
+    assert [one.text for one in found.answers] == [None, "2", "6"]
+    assert "# 2 = 1 + 1  by L" in found.text
+
+
+def test_a_law_that_only_a_comment_makes_good_is_named():
+    found = derivations.derive(
+        "let a: real\nx ~ Gamma(a, 1)\n\n1 + 1 = ?\n\nsuppose a > 0\nE[sin(exp(x))] = ?"
+    )
+    assert (found.verdict, found.report.place) == ("error", (2, 1))
+
+
+def test_a_conjugate_model_that_is_beyond_it_is_not_called_spoilt():
+    model = "let V: posdef(2)\nL ~ Wishart(V, 3)\nx ~ Normal(zeros(2), inv(L))"
+    [found] = derivations.derive(f"{model}\n\np(L | x) = ?").answers
+    assert "may still be conjugate" in found.reason
+    assert "spoil" not in found.reason
+
+
+def test_every_entry_of_a_dirichlet_answer_counts_from_one():
+    model = (
+        "let K, n: size\nlet a: vector(K, positive)\nt ~ Dirichlet(a)\nx[i] ~ Multinomial(4, t) for i in 1..n"
+    )
+    formula = derived(f"{model}\n\np(t | x) = ?").answers[0].expression
+    formula = formula.subs(zip(sympy.symbols("K n", integer=True, positive=True), (2, 3), strict=True)).doit()
+    values = {"a": [1, 2], "t": [0.25, 0.75], "x": [[1, 3], [0, 4], [2, 2]]}
+    at = {
+        one: np.array(values[one.base.name])[tuple(int(k) - 1 for k in one.indices)]
+        for one in formula.atoms(sympy.Indexed)
+    }
+    assert float(formula.subs(at)) == pytest.approx(stats.dirichlet.pdf([0.25, 0.75], [4, 11]))
+
+
+def test_a_derivative_that_holds_a_tied_name_gets_no_answer():
+    [found] = derivations.derive("let y, c: real\ngiven y = 2*c\n\ndiff(y*c, c) = ?").answers
+    assert found.text is None
+    assert "an equation ties `y` to `c`" in found.reason
 
 
 def test_a_search_that_is_stopped_is_tried_again_in_haste(monkeypatch):

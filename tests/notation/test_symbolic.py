@@ -1,5 +1,6 @@
 import math
 import operator
+from functools import partial
 
 import numpy as np
 import pytest
@@ -49,6 +50,7 @@ t, z = sp.symbols("t z", real=True)
 X, A, S = sp.MatrixSymbol("X", n, d), sp.MatrixSymbol("A", d, d), sp.MatrixSymbol("S", d, d)
 y, w, u = sp.MatrixSymbol("y", n, 1), sp.MatrixSymbol("w", d, 1), sp.MatrixSymbol("u", d, 1)
 real_a = sp.Symbol("a", real=True)
+entries = partial(sp.IndexedBase, real=True)
 EXPECTED = {
     "a - b": a - b,
     "1 - p": 1 - p,
@@ -76,6 +78,9 @@ EXPECTED = {
     "unit(2, d)": sp.Identity(d)[:, 1],
     "ones(n)": sp.OneMatrix(n, 1),
     "diag(w)": sp.DiagMatrix(w),
+    "(w - a*column(A, 1)/2 + ones(d))[2]": entries("w")[2] - a * entries("A")[2, 1] / 2 + 1,
+    "Sum(row(X, i), (i, 1, n))[2]": sp.Sum(entries("X")[i, 2], (i, 1, n)),
+    "(A + S)[1, 2]": entries("A")[1, 2] + entries("S")[1, 2],
     "(X*w)[2]": MatrixElement(X * w, 1, 0),
     "Expect(t^2, (t, z, a))": sp.Function("Expect")(sp.Lambda(t, t**2), z, a),
     "Integral(exp(-u.T*u), (u, vector(d)))": sp.Function("IntegralSpace")(

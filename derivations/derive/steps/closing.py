@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivations.derive.errors import DoesNotExist, NotFound
 from derivations.derive.printing import size
@@ -21,9 +21,8 @@ from derivations.derive.steps.moments import mean_under
 from derivations.derive.steps.optima import by_bayes, optimum_steps, posterior_in
 from derivations.derive.steps.posteriors import as_family
 from derivations.derive.steps.trees import (
+    Place,
     equal,
-    factors,
-    folded,
     moving,
     op,
     proportional,
@@ -38,13 +37,13 @@ from derivations.notation.document import Chain, Line, written_out
 from derivations.notation.errors import ShapeMismatch, Unsupported
 from derivations.notation.text import text
 from derivations.notation.tree import (
-    ZERO,
     Apply,
     Bind,
     Call,
     Expr,
     Name,
     children,
+    factors,
     has_op,
     operations,
     walk,
@@ -102,31 +101,6 @@ def _named(work: Working, start: Apply, closed: Expr) -> list[Line]:
     return as_family(work, closed, name, Model(work).support(name, {name_of(one) for one in bar_of(start)}))
 
 
-@dataclass(frozen=True)
-class _Place:
-    """A part of a tree, by the index of the child at each level."""
-
-    tree: Expr
-    path: tuple[int, ...] = ()
-
-    def around(self) -> Iterator[Expr]:
-        """From the whole tree down to the part."""
-        node = self.tree
-        yield node
-        for index in self.path:
-            yield (node := children(node)[index])
-
-    def filled(self, new: Expr) -> Expr:
-        """A product stays flat, and a term that has become 0 goes."""
-        for node, index in reversed(list(zip(self.around(), self.path, strict=False))):
-            new = with_children(node, (*children(node)[:index], new, *children(node)[index + 1 :]))
-            if has_op(new, "*"):
-                new = times(new)
-            elif has_op(new, "+", "-") and ZERO in children(new):
-                new = folded(new)
-        return new
-
-
 def _steps(work: Working, tree: Expr) -> Iterator[Line]:
     scope = work.scope
     hiding = [one.name for one in scope.definitions if not is_closed(scope.unfold(one.body))]
@@ -138,7 +112,7 @@ def _steps(work: Working, tree: Expr) -> Iterator[Line]:
         path = _innermost(tree, tried)
         if path is None:
             return
-        place = _Place(tree, path)
+        place = Place(tree, path)
         *outer, node = place.around()
         with ExitStack() as bound:
             for binder in outer:

@@ -18,12 +18,10 @@ from derivations.derive.steps.restating import STACKING, SWITCHING, as_cases, as
 from derivations.derive.steps.trees import (
     entry_by_entry,
     equal,
-    factors,
     folded,
     listed,
     op,
     proportional,
-    replaced,
     times,
     within,
 )
@@ -39,8 +37,10 @@ from derivations.notation.tree import (
     Name,
     Random,
     children,
+    factors,
     has_op,
     operations,
+    replaced,
     substitute,
 )
 
@@ -295,8 +295,7 @@ def _at_values(work: Working, targets: Items, given: Items) -> list[Line]:
     density = found(work, tuple(valued(label, own_value(label)) for label in labels), given)
     values = {f"#{k}": parts_of(one)[1] for k, one in enumerate(targets)}
     density = work.opened(density, *map(name_of, targets))
-    for label, place in zip(labels, values, strict=True):
-        density = replaced(density, own_value(label), Name(place))
+    density = replaced(density, dict(zip(map(own_value, labels), map(Name, values), strict=True)))
     density = folded(settled(work, substitute(density, values)))
     return [
         equal(density, f"Put {listed([one for one in targets if not is_own(one)])} into the density above.")

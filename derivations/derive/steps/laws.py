@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derivations.derive.errors import NotFound
-from derivations.derive.steps.trees import factors, folded, op, replaced
+from derivations.derive.steps.trees import folded, op
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
 from derivations.notation.families import family_of
@@ -21,6 +21,7 @@ from derivations.notation.tree import (
     Expr,
     Name,
     children,
+    factors,
     operations,
     substitute,
     with_children,
@@ -139,5 +140,5 @@ def _furthest(work: Working, choice: str, end: Expr, value: Expr) -> Expr:
 
 def _with_index(tree: Expr, index: str) -> Expr:
     if isinstance(tree, Bind):
-        tree = replace(tree, variable=index, body=replaced(tree.body, Name(tree.variable), Name(index)))
+        tree = replace(tree, variable=index, body=substitute(tree.body, {tree.variable: Name(index)}))
     return with_children(tree, tuple(_with_index(part, index) for part in children(tree)))

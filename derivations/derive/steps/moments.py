@@ -12,13 +12,13 @@ from derivations.derive.errors import NotFound
 from derivations.derive.features import CONSTANT, features
 from derivations.derive.steps.gradients import derivative, is_linear
 from derivations.derive.steps.laws import filled, record, title
-from derivations.derive.steps.trees import TWO, op, replaced
+from derivations.derive.steps.trees import TWO, op
 from derivations.derive.steps.working import Working
 from derivations.derive.words import Scalar, collect, total
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.meaning.laws import Law, entry_law
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, operations, substitute
+from derivations.notation.tree import Apply, Bind, Expr, Name, Number, operations, replaced, substitute
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def one_entry(work: Working, law: Expr, variable: str, tree: Expr) -> Entry | No
     if len(reads) != 1 or not (read := reads.pop()).free <= tree.free:
         return None
     name, index = f"#{variable}", read.args[1]
-    if variable in (single := replaced(tree, read, Name(name))).free:
+    if variable in (single := replaced(tree, {read: Name(name)})).free:
         return None
     if isinstance(law, Bind):
         return Entry(name, entry_law(law, index), single, read)

@@ -19,11 +19,23 @@ from derivations.derive.steps.laws import formulas, record
 from derivations.derive.steps.model import Model, bar_of, item
 from derivations.derive.steps.powers import Powers, kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
-from derivations.derive.steps.trees import equal, factors, folded, op, replaced, terms, within
+from derivations.derive.steps.trees import equal, folded, op, terms, within
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Line
 from derivations.notation.text import text
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, has_op, operations
+from derivations.notation.tree import (
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    children,
+    factors,
+    has_op,
+    operations,
+    replaced,
+)
 
 _AT_AN_EDGE = "otherwise the best point is at an edge, or there is no single one"
 
@@ -55,7 +67,7 @@ def by_bayes(work: Working, node: Apply, posterior: Apply) -> list[Line]:
         steps = [equal(steps[0].expression, why), *steps[1:]]
     else:
         steps = [equal(found(work, posterior.args[:-1], given), f"Put in the density of {name}.")]
-    return within(partial(replaced, node, posterior), steps)
+    return within(lambda density: replaced(node, {posterior: density}), steps)
 
 
 def optimum_steps(work: Working, node: Apply) -> list[Line]:

@@ -14,22 +14,26 @@ from derivations.derive.steps.integrals import integral_steps
 from derivations.derive.steps.laws import Support, formulas, law_in, narrowed, title
 from derivations.derive.steps.powers import kernel_of
 from derivations.derive.steps.restating import STACKING, as_vectors
-from derivations.derive.steps.trees import (
-    entry_by_entry,
-    equal,
-    factors,
-    op,
-    proportional,
-    replaced,
-    within,
-)
+from derivations.derive.steps.trees import Place, entry_by_entry, equal, op, proportional, within
 from derivations.derive.steps.values import at_value
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind, Line
 from derivations.notation.errors import shortened
 from derivations.notation.families import FAMILIES, family_of, law_of
 from derivations.notation.text import text
-from derivations.notation.tree import INFINITE, ONE, ZERO, Apply, Bind, Expr, Name, Random, operations, walk
+from derivations.notation.tree import (
+    INFINITE,
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    Random,
+    factors,
+    operations,
+    replaced,
+)
 
 ENTRY = "#one"  # stands for entry i of a vector, while that entry is worked on
 MOST_STEPS = 24
@@ -92,7 +96,7 @@ def as_family(work: Working, formula: Expr, name: str, support: Support) -> list
             return []
     if plate:
         density = replace(
-            plate, body=replaced(density, Name(ENTRY), op("index", Name(name), Name(plate.variable)))
+            plate, body=replaced(density, {Name(ENTRY): op("index", Name(name), Name(plate.variable))})
         )
     return [equal(density, f"As a function of {name}, {'each factor' if plate else 'this'} is {title(law)}.")]
 
@@ -136,7 +140,9 @@ class _Posterior:
         return work.first_of(routes)
 
     def _whole(self, tree: Expr) -> Expr:
-        return replace(self.plate, body=replaced(tree, Name(ENTRY), self.plate.body)) if self.plate else tree
+        return (
+            replace(self.plate, body=replaced(tree, {Name(ENTRY): self.plate.body})) if self.plate else tree
+        )
 
     def _collected(self, opening: list[Line], joint: Expr) -> tuple[list[Line], Expr, Expr]:
         """The steps to the collected kernel; that kernel; and the one before it."""
@@ -228,16 +234,19 @@ class _Posterior:
         work, variable = self.work, self.variable
         kernels = [kernel_steps(work, one, variable, self.name)[-1].expression for one in factors(joint)]
         *others, usual = (Collected.of(work, one, variable).shapes() for one in kernels)
-        spoiler = next(
-            (one for one, own in zip(kernels, others, strict=False) if not own <= usual), kernels[-1]
-        )
-        prior = law_in(factors(joint)[-1], variable)
-        form = f"the form of the prior, {title(prior)}" if prior else "the prior's form"
-        return (
-            f"no family was recognised in {self.shown}. "
-            f"What spoils conjugacy is this factor, which could not be brought to {form}:\n"
-            + shortened(text(self._whole(spoiler)), 300)
-        )
+        spoiler = next((one for one, own in zip(kernels, others, strict=False) if not own <= usual), None)
+        law = law_in(factors(joint)[-1], variable)
+        prior = f"the prior, {title(law)}" if law else "the prior"
+        failure = f"no family was recognised in {self.shown}"
+        if not spoiler:
+            return f"{failure}, though each factor has the form of {prior}"
+        try:
+            recognised(work, kernels[-1], variable, self.support)
+            blame = "What seems to spoil conjugacy is this factor, which"
+        except NotFound:
+            blame = "Nor is the prior's own family, so the model may still be conjugate. This factor"
+        factor = shortened(text(self._whole(spoiler)), 300)
+        return f"{failure}. {blame} could not be brought to the form of {prior}:\n{factor}"
 
     def _names(self, form: Form, joint: Expr) -> dict[str, list[str]]:
         """Each parameter is called after the prior's, if that has a name: a gives a_n."""
@@ -264,14 +273,18 @@ class _Posterior:
 def closed_integral(work: Working, binder: Bind) -> list[Line]:
     """The steps of an integral that is known to converge, and of each part into which it falls."""
 
-    def is_part(node: Expr) -> bool:
-        return isinstance(node, Bind) and (node.op, node.variable) == (binder.op, binder.variable)
+    def is_part(place: Place) -> bool:
+        return isinstance(node := place.part, Bind) and (node.op, node.variable) == (
+            binder.op,
+            binder.variable,
+        )
 
     steps: list[Line] = []
     tree: Expr = binder
-    while isinstance(part := next(filter(is_part, walk(tree)), None), Bind):
+    while place := next(filter(is_part, Place(tree).inside()), None):
         if len(steps) > MOST_STEPS:
             raise NotFound("the integral falls into too many parts")
-        steps += within(partial(replaced, tree, part), integral_steps(work, part, converges=True))
+        assert isinstance(part := place.part, Bind)
+        steps += within(place.filled, integral_steps(work, part, converges=True))
         tree = steps[-1].expression
     return steps

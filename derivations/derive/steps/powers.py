@@ -9,10 +9,10 @@ import sympy
 
 from derivations.derive.algebra import Algebra
 from derivations.derive.printing import product_tree, size
-from derivations.derive.steps.trees import factors, folded, op, signed_sum, times
+from derivations.derive.steps.trees import folded, op, signed_sum, times
 from derivations.derive.steps.working import Working
 from derivations.derive.words import Scalar
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, has_op
+from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, factors, has_op
 
 
 @dataclass(frozen=True)

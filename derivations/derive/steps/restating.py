@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.derive.steps.trees import factors, folded, number, op, replaced, signed_sum, terms, times
+from derivations.derive.steps.trees import folded, number, op, signed_sum, terms, times
 from derivations.derive.steps.values import settled
 from derivations.derive.steps.working import Working
 from derivations.notation.document import Kind
@@ -17,9 +17,11 @@ from derivations.notation.tree import (
     Expr,
     Name,
     children,
+    factors,
     has_op,
     operations,
     rational,
+    replaced,
     walk,
 )
 
@@ -70,7 +72,7 @@ def as_cases(work: Working, density: Expr, variable: str) -> Expr:
         return replace(density, body=body) if isinstance(density, Bind) else body
 
     def case(old: Expr, new: Expr, power: Expr) -> Expr:
-        return op("^", settled(work, op("pdf", single.args[0], replaced(law, old, new))), power)
+        return op("^", settled(work, op("pdf", single.args[0], replaced(law, {old: new}))), power)
 
     for node in walk(law):
         match node:
@@ -100,7 +102,7 @@ def _by_design(work: Working, mean: Expr, plate: Bind, vector: str) -> Expr | No
     columns: dict[Expr | None, list[tuple[int, Expr]]] = {}
     for sign, term in terms(mean):
         entry = next((one for one in entries if one in _above_the_line(term)), None)
-        weight = folded(replaced(term, entry, ONE)) if entry else term
+        weight = folded(replaced(term, {entry: ONE})) if entry else term
         if vector in weight.free or (entry and list(walk(term)).count(entry) > 1):
             return None
         columns.setdefault(entry, []).append((sign, weight))

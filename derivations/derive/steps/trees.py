@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from derivations.derive.printing import product_tree
@@ -18,13 +18,50 @@ from derivations.notation.tree import (
     Name,
     Number,
     children,
+    factors,
     has_op,
     rational,
-    walk,
+    replaced,
+    substitute,
     with_children,
 )
 
 TWO = Number(Fraction(2))
+
+
+@dataclass(frozen=True)
+class Place:
+    """A part of a tree, by the index of the child at each level."""
+
+    tree: Expr
+    path: tuple[int, ...] = ()
+
+    @property
+    def part(self) -> Expr:
+        return [*self.around()][-1]
+
+    def inside(self) -> Iterator[Place]:
+        """This place, and every one within it, outermost first."""
+        yield self
+        for index in range(len(children(self.part))):
+            yield from Place(self.tree, (*self.path, index)).inside()
+
+    def around(self) -> Iterator[Expr]:
+        """From the whole tree down to the part."""
+        node = self.tree
+        yield node
+        for index in self.path:
+            yield (node := children(node)[index])
+
+    def filled(self, new: Expr) -> Expr:
+        """A product stays flat, and a term that has become 0 goes."""
+        for node, index in reversed(list(zip(self.around(), self.path, strict=False))):
+            new = with_children(node, (*children(node)[:index], new, *children(node)[index + 1 :]))
+            if has_op(new, "*"):
+                new = times(new)
+            elif has_op(new, "+", "-") and ZERO in children(new):
+                new = folded(new)
+        return new
 
 
 def op(name: str, *arguments: Expr) -> Apply:
@@ -60,19 +97,6 @@ def moving(start: Expr, steps: Iterable[Line]) -> list[Line]:
             step = replace(kept[-1], expression=step.expression, by=(*kept.pop().by, *step.by))
         kept.append(step)
     return kept
-
-
-def replaced(tree: Expr, old: Expr, new: Expr) -> Expr:
-    if tree == old or not old.free <= {node.name for node in walk(tree) if isinstance(node, Name)}:
-        return new if tree == old else tree
-    return with_children(tree, tuple(replaced(part, old, new) for part in children(tree)))
-
-
-def factors(tree: Expr) -> list[Expr]:
-    """Of a product of densities, or of other scalars that are not themselves products of matrices."""
-    if isinstance(tree, Apply) and tree.op == "*":
-        return [*factors(tree.args[0]), *factors(tree.args[1])]
-    return [tree]
 
 
 def times(*parts: Expr) -> Expr:
@@ -130,8 +154,8 @@ def entry_by_entry(tree: Expr, vector: str, entry: Name) -> Bind | None:
     if len(plates) != len(factors(tree)) or len({one.args for one in plates}) != 1:
         return None
     index = Name(plates[0].variable)
-    body = times(*(replaced(one.body, Name(one.variable), index) for one in plates))
-    body = replaced(body, op("index", Name(vector), index), entry)
+    body = times(*(substitute(one.body, {one.variable: index}) for one in plates))
+    body = replaced(body, {op("index", Name(vector), index): entry})
     return None if vector in body.free else replace(plates[0], body=body)
 
 

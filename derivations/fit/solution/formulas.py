@@ -20,7 +20,7 @@ from derivations.notation.errors import NotationError
 from derivations.notation.latex import latex
 from derivations.notation.parse import parse_expression
 from derivations.notation.text import text
-from derivations.notation.tree import Apply, Bind, Expr, Name, Number, children, with_children
+from derivations.notation.tree import Apply, Bind, Expr, Name, Number, children, factors, with_children
 from derivations.results.result import Formula
 
 _SERVED = "http://127.0.0.1:8000/"
@@ -91,7 +91,7 @@ def with_numbers(step: Step) -> tuple[Expr, dict[str, Any]]:
                 known[part] = _number(np.ravel(value)[0] if np.ndim(value) else value)
             if isinstance(part, Apply) and part.op == "^":
                 known[part.args[0]] = Apply("sqrt", (known[part],))
-    return _replaced(expression, known), arrays
+    return _with_known(expression, known), arrays
 
 
 def equation(step: Step) -> Equation:
@@ -127,25 +127,19 @@ def _latex_of(value: Any) -> str:
     return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
 
 
-def _factors(expression: Expr) -> list[Expr]:
-    if isinstance(expression, Apply) and expression.op == "*":
-        return [factor for argument in expression.args for factor in _factors(argument)]
-    return [expression]
-
-
-def _replaced(expression: Expr, known: Mapping[Expr, Expr]) -> Expr:
+def _with_known(expression: Expr, known: Mapping[Expr, Expr]) -> Expr:
     """Put in each known part, also where it is a run of factors in a longer product."""
     if expression in known:
         return known[expression]
     if isinstance(expression, Bind):
         return expression
-    factors = _factors(expression)
-    if len(factors) == 1:
-        return with_children(expression, tuple(_replaced(child, known) for child in children(expression)))
-    runs = {tuple(_factors(part)): value for part, value in known.items()}
+    rest = factors(expression)
+    if len(rest) == 1:
+        return with_children(expression, tuple(_with_known(child, known) for child in children(expression)))
+    runs = {tuple(factors(part)): value for part, value in known.items()}
     done: list[Expr] = []
-    while factors:
-        length = next((k for k in range(len(factors), 1, -1) if tuple(factors[:k]) in runs), 1)
-        done.append(runs[tuple(factors[:length])] if length > 1 else _replaced(factors[0], known))
-        factors = factors[length:]
+    while rest:
+        length = next((k for k in range(len(rest), 1, -1) if tuple(rest[:k]) in runs), 1)
+        done.append(runs[tuple(rest[:length])] if length > 1 else _with_known(rest[0], known))
+        rest = rest[length:]
     return reduce(lambda left, right: Apply("*", (left, right)), done)

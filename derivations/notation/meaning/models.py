@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -28,6 +28,7 @@ from derivations.notation.tree import (
     Name,
     Random,
     children,
+    factors,
     former_names,
     operations,
     with_children,
@@ -259,18 +260,9 @@ class _Line:
     def _as_a_mean(self, draw: Bind) -> Expr | None:
         """∫ p(z | parents) g dz is the mean of g, if the body is written with that factor."""
         (law,), inner = draw.args, self._inside(draw)
-        factors = list(_factors(inner.read(draw.body)))
-        for factor in _factors(inner.place.density(Name(draw.variable), law)):
-            if factor not in factors:
+        others = factors(inner.read(draw.body))
+        for factor in factors(inner.place.density(Name(draw.variable), law)):
+            if factor not in others:
                 return None
-            factors.remove(factor)
-        return drawn(self.place, draw.variable, law, set_apart(product(factors)))
-
-
-def _factors(expr: Expr) -> Iterator[Expr]:
-    """The parts of a product, in their order."""
-    if isinstance(expr, Apply) and expr.op == "*":
-        for part in expr.args:
-            yield from _factors(part)
-    else:
-        yield expr
+            others.remove(factor)
+        return drawn(self.place, draw.variable, law, set_apart(product(others)))

@@ -12,7 +12,17 @@ from derivations.notation.meaning.laws import entry_law
 from derivations.notation.meaning.places import TRUE, Place, fresh, guarded
 from derivations.notation.sizes import canonical_size
 from derivations.notation.text import text
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, conjuncts, with_children
+from derivations.notation.tree import (
+    ONE,
+    ZERO,
+    Apply,
+    Bind,
+    Expr,
+    Name,
+    children,
+    conjuncts,
+    replaced,
+)
 
 
 def differ(first: Expr, second: Expr) -> bool:
@@ -72,7 +82,7 @@ def drawn(place: Place, name: str, law: Expr, body: Expr) -> Expr:
         return Bind("Draw", name, body, (law,))
     for position, (read, index) in enumerate(zip(reads, indices, strict=True), 1):
         single = fresh(f"{name}{position}″", body.free | law.free)
-        body = Bind("Draw", single, _replaced(body, read, Name(single)), (entry_law(law, index),))
+        body = Bind("Draw", single, replaced(body, {read: Name(single)}), (entry_law(law, index),))
     return _guarded_within(body, in_range)
 
 
@@ -112,12 +122,3 @@ def _entries_read(expr: Expr, name: str, bound: frozenset[str]) -> Iterator[Expr
             inner = bound | {expr.variable} if isinstance(expr, Bind) else bound
             for part in children(expr):
                 yield from _entries_read(part, name, inner)
-
-
-def _replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
-    if expr == old or not old.free <= expr.free:
-        return new if expr == old else expr
-    parts = [_replaced(part, old, new) for part in children(expr)]
-    if isinstance(expr, Bind) and expr.variable in old.free:
-        parts[0] = expr.body
-    return with_children(expr, tuple(parts))

@@ -16,9 +16,8 @@ from derivations.notation.tree import (
     Expr,
     Name,
     Random,
-    children,
+    replaced,
     walk,
-    with_children,
 )
 from derivations.refute.unknowns.cells import Point, partition
 from derivations.refute.unknowns.terms import applied, number, product
@@ -33,7 +32,7 @@ def plain_integrals(expr: Expr, kinds: Mapping[str, Kind]) -> Iterator[Expr]:
         for part in expr.args:
             yield from plain_integrals(part, kinds)
     elif isinstance(expr, Bind) and expr.op in OVER_ALL_VALUES and isinstance(label := expr.args[0], Random):
-        yield from _without_densities(_factors(expr.body), expr.variable, kinds[label.name], kinds)
+        yield from _without_densities(_powers(expr.body), expr.variable, kinds[label.name], kinds)
     elif isinstance(expr, Bind) and expr.op == "Mean":
         yield from _of_mean(expr, kinds)
 
@@ -41,7 +40,7 @@ def plain_integrals(expr: Expr, kinds: Mapping[str, Kind]) -> Iterator[Expr]:
 def _of_mean(mean: Bind, kinds: Mapping[str, Kind]) -> Iterator[Expr]:
     """E[g(x, y) / p(x, y)] is the integral of g, so that over x has to converge for some y."""
     drawn = {node for node in walk(mean.body) if isinstance(node, Apply) and node.op == "outcome"}
-    factors = _factors(mean.body)
+    factors = _powers(mean.body)
     for density, power in factors.items():
         if power == -1 and isinstance(density, Apply) and density.op == "Density":
             pairs = [parts_of(item) for item in density.args]
@@ -52,7 +51,9 @@ def _of_mean(mean: Bind, kinds: Mapping[str, Kind]) -> Iterator[Expr]:
                 for name, value in zip(names, own, strict=True):
                     if given <= set(map(Random, names)) - {Random(name)}:
                         x = Name(f"{name}′")
-                        rest = Counter({_put(f, value, x): k for f, k in factors.items() if f != density})
+                        rest = Counter(
+                            {replaced(f, {value: x}): k for f, k in factors.items() if f != density}
+                        )
                         yield from _without_densities(rest, x.name, kinds[name], kinds)
 
 
@@ -75,14 +76,10 @@ def _is_density(expr: Expr, kinds: Mapping[str, Kind]) -> bool:
     return isinstance(expr, Apply) and expr.op == "Density"
 
 
-def _factors(expr: Expr) -> Counter[Expr]:
-    """Each with its power."""
+def _powers(expr: Expr) -> Counter[Expr]:
+    """Each factor, with its power."""
     if not isinstance(expr, Apply) or expr.op not in ("*", "/"):
         return Counter({expr: 1})
-    found, second = map(_factors, expr.args)
+    found, second = map(_powers, expr.args)
     (found.update if expr.op == "*" else found.subtract)(second)
     return found
-
-
-def _put(expr: Expr, old: Expr, new: Expr) -> Expr:
-    return new if expr == old else with_children(expr, tuple(_put(part, old, new) for part in children(expr)))

@@ -33,6 +33,7 @@ from derivations.notation.tree import (
     conjuncts,
     has_op,
     operations,
+    replaced,
     substitute,
     walk,
     with_children,
@@ -162,7 +163,7 @@ class _Model:
         bound = {name: Name(f"{name}′{omega.name}") for name in sorted(names - given.keys())}
         values = {**given, **bound}
         held = {name: Name(f"{name}″{omega.name}") for name in values}  # so that no binder catches a value
-        body = self.read(_replaced(mean.body, {outcome(name, omega.name): x for name, x in held.items()}))
+        body = self.read(replaced(mean.body, {outcome(name, omega.name): x for name, x in held.items()}))
         body = substitute(body, {held[name].name: value for name, value in values.items()})
         body = Apply("*", (self._density(values, given), body))
         for name, variable in bound.items():
@@ -186,10 +187,6 @@ def _with_ancestors(names: Iterable[str], densities: Mapping[str, Stated]) -> li
         if name in densities:
             found += [parent for parent in densities[name].parents if parent not in found]
     return found
-
-
-def _replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    return values.get(expr) or with_children(expr, tuple(_replaced(part, values) for part in children(expr)))
 
 
 def _standard(kind: Kind) -> Expr:

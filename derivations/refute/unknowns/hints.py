@@ -11,7 +11,7 @@ from derivations.notation.errors import Unsupported
 from derivations.notation.meaning import meaning_of
 from derivations.notation.meaning.averages import indicator
 from derivations.notation.text import text
-from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, nested
+from derivations.notation.tree import ONE, ZERO, Apply, Bind, Expr, Name, children, factors, has_op, nested
 from derivations.refute.search import search
 from derivations.refute.unknowns.instances import Instance
 from derivations.refute.unknowns.rewriting import Place
@@ -51,7 +51,7 @@ def _needs(expr: Expr, averaged: bool) -> Iterator[Apply]:
     if expr.op in AVERAGES and (events := list(_events(expr.args[-1]))):
         yield Apply(">", (Apply("Pr", (nested("and", events), NO_BAR)), ZERO))
     conditions = [Apply(_NEEDS[expr.op], (expr.args[0], ZERO))] if expr.op in _NEEDS else []
-    for factor in _factors(expr.args[1]) if expr.op == "/" else ():
+    for factor in _vanishing(expr.args[1]) if expr.op == "/" else ():
         signed = not (isinstance(factor, Apply) and factor.op in ("Var", "Pr"))
         conditions.append(Apply("!=" if signed else ">", (factor, ZERO)))
     for condition in conditions:
@@ -70,10 +70,7 @@ def _events(bar: Expr) -> Iterator[Expr]:
             yield Apply("=", pair)
 
 
-def _factors(expr: Expr) -> Iterator[Expr]:
-    """Those that make it 0 if they are."""
-    if isinstance(expr, Apply) and expr.op in ("*", "sqrt", "^"):
-        for part in expr.args[: 2 if expr.op == "*" else 1]:
-            yield from _factors(part)
-    else:
-        yield expr
+def _vanishing(expr: Expr) -> Iterator[Expr]:
+    """The parts that make it 0 if they are."""
+    for factor in factors(expr):
+        yield from _vanishing(children(factor)[0]) if has_op(factor, "sqrt", "^") else [factor]
