@@ -80,6 +80,12 @@
 
   const identity = (n) => build(n, n, (i, j) => +(i === j));
 
+  function kronecker(first, second) {
+    const [a, b] = [lift(first), lift(second)];
+    const block = (i, j) => entry(a, Math.floor(i / b.rows) + 1, Math.floor(j / b.columns) + 1);
+    return build(a.rows * b.rows, a.columns * b.columns, (i, j) => block(i, j) * entry(b, (i % b.rows) + 1, (j % b.columns) + 1));
+  }
+
   function squareRows(a) {
     if (a.rows !== a.columns) throw new ShapeError(`${shape(a)} is not square`);
     return rowsOf(a);
@@ -137,6 +143,6 @@
 
   book.matrices = {
     ...{ ShapeError, isMatrix, lift, shape, build, fromLists, entriesOf, rowsOf, entry },
-    ...{ add, multiply, transpose, identity, inverse, determinant, trace, power, cholesky },
+    ...{ add, multiply, transpose, identity, kronecker, inverse, determinant, trace, power, cholesky },
   };
 })(window.Derivations);

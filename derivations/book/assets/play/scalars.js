@@ -100,6 +100,18 @@
     return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * total;
   }
 
+  // By bisection, which needs no more than erf itself.
+  function erfinv(argument) {
+    const y = toNumber(argument);
+    if (!(Math.abs(y) < 1)) return NaN;
+    let [low, high] = [0, Math.min(6, 7 * Math.abs(y))];
+    for (let step = 0; step < 60; step++) {
+      const middle = (low + high) / 2;
+      [low, high] = erf(middle) < Math.abs(y) ? [middle, high] : [low, middle];
+    }
+    return Math.sign(y) * high;
+  }
+
   const beta = (a, b) => divide(multiply(gamma(a), gamma(b)), gamma(add(a, b)));
 
   function binomial(upper, lower) {
@@ -110,6 +122,6 @@
 
   book.scalars = {
     ...{ sign, toNumber, negate, abs, exp, log, add, multiply, divide, power },
-    ...{ gamma, digamma, erf, beta, binomial },
+    ...{ gamma, digamma, erf, erfinv, beta, binomial },
   };
 })((window.Derivations ??= {}));
