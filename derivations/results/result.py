@@ -90,6 +90,7 @@ class Exercise:
     """A question and its chain: the solution, or the steps in which the reader must find the `slip`.
 
     `answer` is the solution's last expression written out in `names`, which the reader may use.
+    `without` has the functions that the reader may not.
     `symbols` are the names that the exercise adds to those of its result.
     """
 
@@ -100,6 +101,7 @@ class Exercise:
     names: tuple[str, ...] = ()
     answer: Expr | None = None
     slip: Slip | None = None
+    without: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from functools import partial
 from derivations.derive.explicit import explicit
 from derivations.errors import BrokenResult
 from derivations.notation.document import Chain, Scope
+from derivations.notation.operators import FUNCTIONS
 from derivations.notation.parse import parse_condition, parse_expression, parse_kind, parse_scope
 from derivations.notation.text import text
-from derivations.notation.tree import Expr, Name, free_names
+from derivations.notation.tree import Expr, Name, free_names, operations
 from derivations.results.blame import read
 from derivations.results.formula import formula_from
 from derivations.results.result import (
@@ -124,9 +125,19 @@ class Derivation:
         self._pairs.append(ConjugatePair(data, prior, parameter, tuple(update), scipy, part))
 
     def exercise(
-        self, question: str, *, hint: str, solution: str, names: str = "", fresh: bool = False
+        self,
+        question: str,
+        *,
+        hint: str,
+        solution: str,
+        names: str = "",
+        without: str = "",
+        fresh: bool = False,
     ) -> None:
-        """Ask for the last line of `solution`, in `names`. A `fresh` exercise has none of the result's."""
+        """Ask for the last line of `solution`, in `names`. A `fresh` exercise has none of the result's.
+
+        Where the task is to get rid of a function, such as `inv`, name it in `without`.
+        """
         exercise = self._exercise(question, hint, solution, fresh)
         scope = exercise.chain.scope
         answer = explicit(exercise.chain.lines[-1].expression, scope, _words(names))
@@ -134,7 +145,10 @@ class Derivation:
         allowed = _words(names) or [name for name in known if name in free_names(answer)]
         if stray := (free_names(answer) - set(allowed)) | (set(allowed) - set(known)):
             raise BrokenResult(f"the answer and the reader's names differ in {', '.join(sorted(stray))}")
-        self._exercises.append(replace(exercise, names=tuple(allowed), answer=answer))
+        barred = tuple(_words(without))
+        if unfit := [name for name in barred if name not in FUNCTIONS or any(operations([answer], name))]:
+            raise BrokenResult(f"`without` names functions that the answer lacks, and {unfit[0]} is not one")
+        self._exercises.append(replace(exercise, names=tuple(allowed), answer=answer, without=barred))
 
     def slip(
         self,

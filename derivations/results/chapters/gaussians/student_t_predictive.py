@@ -143,6 +143,7 @@ def derive(d: Derivation) -> None:
         "Write it at $y$, with no Gamma function.",
         hint="!`Gamma(1) = 1` and !`Gamma(1/2) = sqrt(pi)`.",
         names="y",
+        without="Gamma",
         solution=r"""
         StudentT(y | 1, 0, 1)
           = Gamma(1) / (Gamma(1 / 2) * sqrt(pi)) * (1 + y^2)^(-1)  # Put the numbers in.

@@ -128,6 +128,7 @@ def derive(d: Derivation) -> None:
         hint=r"Use the Sherman-Morrison formula with $\mathbf{A} = \mathbf{I}$ and $s = 1$. "
         r"Remember that $\mathbf{x}^\top \mathbf{x}$ is a number.",
         names="x",
+        without="inv",
         solution=r"""
         x.T * inv(I(d) + x * x.T) * x
           = x.T * (I(d) - x * x.T / (1 + x.T * x)) * x  # Sherman-Morrison.
@@ -140,6 +141,7 @@ def derive(d: Derivation) -> None:
         "What is its determinant?",
         hint="It is the identity plus $s$ times a column of ones times a row of ones.",
         names="d s",
+        without="det",
         solution=r"""
         det(I(d) + s * ones(d) * ones(d).T)
           = 1 + s * ones(d).T * ones(d)  # The determinant after a change of rank one.
