@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from derivations.book.interactive.answers import answer_key
+from derivations.book.interactive.answers import Key, answer_key
 from derivations.book.interactive.trees import data_script, require
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
@@ -15,7 +13,17 @@ from derivations.notation.latex import latex, name_latex, relation_latex
 from derivations.notation.mathml import typeset
 from derivations.results.result import Exercise, Slip
 
-_ASSETS = ("tokens.js", "parse.js", "mathml.js", "compare.js", "exercises.js", "exercises.css")
+READER = (
+    "spelling.js",
+    "tokens.js",
+    "trees.js",
+    "parse.js",
+    "shapes.js",
+    "answer.js",
+    "compare.js",
+    "mathml.js",
+)
+_ASSETS = (*READER, "pasting.js", "exercises.js", "exercises.css")
 
 
 def exercises(block: Block, page: Page) -> str:
@@ -69,7 +77,7 @@ def _answer_box(exercise: Exercise, number: int) -> str:
     )
 
 
-def _terms(key: dict[str, Any], chain: Chain) -> str:
+def _terms(key: Key, chain: Chain) -> str:
     """What may be typed, and how."""
     *values, answer = key["points"][0]
     if not values:
@@ -79,7 +87,8 @@ def _terms(key: dict[str, Any], chain: Chain) -> str:
     names = ", ".join(_spelling(name, chain) for name in key["names"])
     signs = " <code>x'</code> is a transpose, <code>A^-1</code> an inverse, <code>x[i]</code> an entry."
     arrays = any(isinstance(value, list) for value in values)
-    return f"You may use {names}.{signs * arrays} Any equivalent form passes."
+    form = "Any equivalent form passes" if not key["without"] else "Give the form that is asked for"
+    return f"You may use {names}.{signs * arrays} {form}, in plain text or LaTeX."
 
 
 def _spelling(name: str, chain: Chain) -> str:

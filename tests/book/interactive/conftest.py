@@ -9,6 +9,8 @@ import derivations.book
 from derivations.book import code
 from derivations.book.contents import Book
 from derivations.book.interactive import DIRECTIVES
+from derivations.book.interactive.exercises import READER
+from derivations.book.interactive.trees import EVALUATOR
 from derivations.book.page import Block, Page
 
 ASSETS = Path(derivations.book.__file__).parent / "assets"
@@ -43,8 +45,8 @@ def page_file(tmp_path):
 def scripts(browser):
     """A blank tab with the scripts that read and evaluate formulas."""
     tab = browser.new_page()
-    for name in ("scalars", "matrices", "formulas", "axes", "tokens", "parse", "mathml", "compare"):
-        tab.add_script_tag(path=ASSETS / "play" / f"{name}.js")
+    for name in (*EVALUATOR, *READER):
+        tab.add_script_tag(path=ASSETS / "play" / name)
     yield tab
     tab.close()
 

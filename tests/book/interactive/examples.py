@@ -65,6 +65,23 @@ def coin(d):
           = alpha - beta  # It is positive.
         """,
     )
+    d.exercise(
+        "A rod of 100 m grows by a sixth. How long is it, in metres?",
+        hint="Add.",
+        solution=r"""
+        100 + 100/6
+          = 350/3  # Add.
+        """,
+    )
+    d.exercise(
+        "What is the density after two heads and a tail?",
+        hint="Count.",
+        solution=r"""
+        t ~ Beta(3, 2)  # the chance
+        p(t)
+          = 12*t^2*(1 - t)  # Write it out.
+        """,
+    )
 
 
 @result("line", title="A line", order=2)
@@ -104,6 +121,33 @@ def line(d):
         solution=r"""
         (unit(1, 2) + 2*unit(2, 2))/3
           = unit(1, 2)/3 + 2*unit(2, 2)/3  # Divide each.
+        """,
+    )
+    d.exercise(
+        "Write it with no inverse.",
+        hint="Woodbury.",
+        without="inv",
+        solution=r"""
+        x.T*inv(I(d) + x*x.T)*x
+          = x.T*x/(1 + x.T*x)  # Woodbury.
+        """,
+    )
+    d.exercise(
+        "What is the ratio?",
+        hint="Cancel.",
+        names="sigma tau",
+        solution=r"""
+        (7*sigma + 7*tau)/(sigma + tau)
+          = 7  # Cancel.
+        """,
+    )
+    d.exercise(
+        "What is the prior covariance?",
+        hint="Cancel.",
+        names="sigma tau d",
+        solution=r"""
+        sigma^2*inv(lambda*I(d))
+          = tau^2*I(d)  # Cancel.
         """,
     )
 

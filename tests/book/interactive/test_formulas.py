@@ -32,6 +32,9 @@ VALUES = {
     **{f"Gamma({x})": mp.gamma(x) for x in (0.001, 0.5, 7, 14.9, 120.5, -2.5)},
     **{f"digamma({x})": mp.digamma(x) for x in (0.01, 1, 40, -1.5)},
     **{f"erf({x})": mp.erf(x) for x in (0, 0.001, -1, 3, 5.9, 40)},
+    **{f"erfinv({x})": mp.erfinv(x) for x in (0, 1e-12, -0.3, 0.999)},
+    "kron(A, v.T) * vec(A)": np.kron(A, v[None]) @ A.ravel(order="F"),
+    "indicator(2 > 1) * norm(v)^2 * [[1, 2], [3, 4]] * [1, 2]": v @ v * np.array([5, 11]),
     "sin(1) + 2cos(2) + 3arctan(3) + tanh(900) + log(8, 2)": mp.sin(1) + 2 * mp.cos(2) + 3 * mp.atan(3) + 4,
     "factorial(20) + binomial(3, 5) + 0^0 + Sum(k, (k, 3, 2)) * Product(k, (k, 3, 2))": math.factorial(20)
     + 1,
@@ -40,7 +43,9 @@ VALUES = {
     "A^-2 + diag(v) + det(A) * I(3)": np.linalg.inv(A @ A) + np.diag(v) + np.linalg.det(A) * np.eye(3),
     "row(A, 2) + column(A, 3) + trace(A) * ones(3) - unit(2, 3)": A[1] + A[:, 2] + A.trace() - [0, 1, 0],
     "Sum(v[i] * row(A, i), (i, 1, 3)) + Vector(A[i, i], (i, 1, 3))": A.T @ v + A.diagonal(),
-    **dict.fromkeys(["1/0", "log(0)", "0^-1", "(-2)^0.5", "Gamma(-1)", "v[4]", "(1/0)^0"], math.nan),
+    **dict.fromkeys(
+        ["1/0", "log(0)", "0^-1", "(-2)^0.5", "Gamma(-1)", "v[4]", "erfinv(1)", "(1/0)^0"], math.nan
+    ),
     "Piecewise((1, log(-1) > 0), (2, True))": math.nan,
     "inv(v * v.T)[1, 1]": math.nan,
 }

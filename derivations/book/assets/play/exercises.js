@@ -2,7 +2,7 @@
 (function (book) {
   "use strict";
 
-  const { mathml, matrices } = book;
+  const { mathml } = book;
   const { written } = book.axes;
   const { Unreadable } = book.tokens;
 
@@ -12,63 +12,117 @@
   }
 
   const strong = (text) => Object.assign(document.createElement("strong"), { textContent: `${text} ` });
-  const asLists = (value) => (matrices.isMatrix(value) ? matrices.rowsOf(value) : value);
+  const KEPT = { inv: "the inverse of a matrix", det: "a determinant", Gamma: "the Gamma function" };
 
   // Enough digits to show that two values differ.
   function writer(yours, right) {
-    const alike = (digits) => String([yours].flat(2).map((x) => written(x, digits))) === String([right].flat(2).map((x) => written(x, digits)));
+    const alike = (digits) =>
+      String([yours].flat(2).map((x) => written(x, digits))) === String([right].flat(2).map((x) => written(x, digits)));
     const digits = [4, 7].find((tried) => !alike(tried)) ?? 12;
     return (x) => written(x, digits);
   }
 
-  function explain(form, exercise, tree, { verdict, point, yours, reason }) {
-    if (verdict === "agrees") {
-      const where = !exercise.names.length ? "" : ` at all ${exercise.points.length} points tried`;
-      return reply(form, "right", strong("Agrees"), `with the solution${where}. This is a numeric check, not a proof.`);
-    }
-    if (verdict === "rounded") return reply(form, "right", strong("Agrees"), "with the solution, to the digits you gave.");
-    if (verdict === "too rounded") return reply(form, "unread", strong("Close."), "Give three significant digits, or the exact value.");
-    const used = [...book.formulas.freeNames(tree), ...exercise.needs];
-    const settings = exercise.names.flatMap((name, k) => (used.includes(name) ? [mathml.assignment(name, point[k], written), ", "] : []));
-    const opening = [strong("Not yet."), ...(settings.length ? ["With ", ...settings, "your answer "] : ["Your answer "])];
-    if (verdict === "unfit") return reply(form, "wrong", ...opening, `does not work out: ${reason}.`);
-    if (matrices.entriesOf(yours).some(Number.isNaN)) return reply(form, "wrong", ...opening, "has no value.");
-    const write = writer(asLists(yours), point.at(-1));
-    // To show a number's right value would be to give the answer away.
-    const right = !exercise.names.length ? [", which is not the value wanted."] : [" and the solution is ", mathml.value(point.at(-1), write), "."];
-    reply(form, "wrong", ...opening, "is ", mathml.value(asLists(yours), write), ...right);
+  // "With a = 1, your answer". The solution's value is shown too, so its names are, unless it is constant.
+  function opening(exercise, tree, point) {
+    const shown = exercise.isConstant ? book.formulas.freeNames(tree) : exercise.names;
+    const settings = exercise.names.flatMap((name, k) =>
+      shown.includes(name) ? [mathml.assignment(name, point[k], written), ", "] : [],
+    );
+    return settings.length ? ["With ", ...settings, "your answer "] : ["Your answer "];
   }
+
+  // The entries, in the shape of the solution.
+  function shaped(entries, like) {
+    const rest = [...entries];
+    const fill = (part) => (Array.isArray(part) ? part.map(fill) : rest.shift());
+    return fill(like);
+  }
+
+  // For each finding of compare.js, the verdict and the reply. Only values that differ are "wrong".
+  const REPLIES = {
+    agrees({ exercise }) {
+      const where = !exercise.names.length ? "" : ` at all ${exercise.points.length} points tried`;
+      return ["right", strong("Agrees"), `with the solution${where}. This is a numeric check, not a proof.`];
+    },
+    rounded: () => ["right", strong("Agrees"), "with the solution, to the digits you gave."],
+    "too rounded": ({ exercise }) => [
+      ...["unread", strong("Close.")],
+      exercise.isConstant
+        ? "Give the exact value, or one number rounded to three significant digits."
+        : "Give its constants exactly, as in 1/3, pi or sqrt(2).",
+    ],
+    unfinished: ({ kept }) => [
+      "unread",
+      strong("Equal, but not finished."),
+      kept ? `Write it without ${KEPT[kept] ?? kept}.` : "Simplify it as far as it goes.",
+    ],
+    "sides differ": () => [
+      "unread",
+      strong("Not checked."),
+      "The sides that you typed are not equal to each other. Type the one that is your answer.",
+    ],
+    "no value": ({ exercise, tree, point, agreesElsewhere }) => [
+      ...["unread", strong("Not checked."), ...opening(exercise, tree, point)],
+      agreesElsewhere
+        ? "has no value. It agrees at the other points: write it in a form that holds here too."
+        : "has no value. Look for a division by 0, a log or root of a negative number, or an index outside 1 to n.",
+    ],
+    differs({ exercise, tree, point, yours }) {
+      const write = writer(yours, point.at(-1));
+      // To show a constant solution's value would be to give it away.
+      const right = exercise.isConstant
+        ? [", which is not the value wanted."]
+        : [" and the solution is ", mathml.value(point.at(-1), write), "."];
+      return [
+        "wrong",
+        strong("Not yet."),
+        ...opening(exercise, tree, point),
+        "is ",
+        mathml.value(shaped(yours, point.at(-1)), write),
+        ...right,
+      ];
+    },
+  };
+
+  const readings = (error) => error.readings?.flatMap((tree, k) => [k ? " or " : " ", mathml.formula(tree)]) ?? [];
 
   function answerBox(form) {
     const exercise = JSON.parse(form.querySelector("script").textContent);
     const [input, preview] = [form.querySelector("input"), form.querySelector(".exercise-preview")];
 
-    function read() {
+    function read(understood, otherwise) {
       try {
-        return { tree: book.parse.parse(input.value, exercise.names) };
+        understood(book.answer.read(input.value, exercise));
       } catch (error) {
-        if (error instanceof Unreadable) return { error };
-        throw error;
+        if (!(error instanceof Unreadable)) throw error;
+        otherwise(error);
       }
     }
 
-    const readings = (error) => error.readings?.flatMap((tree, k) => [k ? " or " : " ", mathml.formula(tree)]) ?? [];
-
-    input.oninput = () => {
-      const { tree, error } = read();
-      reply(form, "");
+    function show(isStale, ...formulas) {
+      preview.classList.toggle("exercise-stale", isStale);
       // Half-typed text leaves the last formula in place, greyed, so that it does not flicker.
-      preview.classList.toggle("exercise-stale", Boolean(error));
-      if (!error) preview.replaceChildren(mathml.formula(tree));
-      else if (error.readings || !input.value.trim()) preview.replaceChildren(...readings(error));
+      if (formulas.length || !input.value.trim()) preview.replaceChildren(...formulas);
+    }
+
+    function check(typed) {
+      const found = book.compare(typed, exercise);
+      reply(form, ...REPLIES[found.finding]({ exercise, tree: typed.answer, ...found }));
+    }
+
+    input.onpaste = book.pasteFormula;
+    input.oninput = () => {
+      reply(form, "");
+      read(
+        ({ answer }) => show(false, mathml.formula(answer)),
+        (error) => show(true, ...readings(error)),
+      );
     };
 
     form.onsubmit = (event) => {
       event.preventDefault();
-      const { tree, error } = read();
-      if (!input.value.trim()) reply(form, "unread", "Type an answer first.");
-      else if (error) reply(form, "unread", error.message, ...readings(error));
-      else explain(form, exercise, tree, book.compare(tree, input.value, exercise));
+      if (!input.value.trim()) return reply(form, "unread", "Type an answer first.");
+      read(check, (error) => reply(form, "unread", strong("Not checked."), error.message, ...readings(error)));
     };
   }
 
