@@ -35,6 +35,7 @@ plugins:
         - conjugate-pairs.md
         - map.md
         - facts.md
+        - workbench.md
         - manual/tutorial.md
         - manual/derive.md
         - manual/commands.md
@@ -43,6 +44,7 @@ plugins:
         - manual/probability.md
         - manual/fit.md
         - manual/your-notes.md
+        - manual/browser.md
         - manual/checking.md
         - manual/adding-a-result.md
         - manual/pages.md

@@ -7,6 +7,7 @@ from html import escape
 
 # Marks what a page says of the whole book while some results are not yet proved.
 SO_FAR = 'class="admonition so-far"'
+WORKBENCH = "workbench.md"
 
 
 @dataclass(frozen=True)

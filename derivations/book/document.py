@@ -1,4 +1,4 @@
-"""A checked .deriv text as HTML. Its comments are its author's text, and are never read as markup."""
+"""A .deriv text as HTML. Its comments are its author's text, and are never read as markup."""
 
 from __future__ import annotations
 
@@ -7,48 +7,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
-from derivations import results
+from derivations.book.chain import granted_html, steps_html
 from derivations.book.layout import line_html
-from derivations.book.page import Block, Page, PageError
-from derivations.book.steps import granted_html, steps_html
-from derivations.check.library import Library
-from derivations.check.report import PROVED, Report
-from derivations.check.text import Checked, check_text
-from derivations.derive.text import derive_text
+from derivations.check.report import LineReport
 from derivations.notation.document import Chain, Scope
 from derivations.notation.latex import declarations_latex, definition_latex, latex
 from derivations.notation.mathml import typeset
-from derivations.notation.parse import asks, comments
 
 
-def checked(block: Block, page: Page) -> str:
-    """A derivation on any page of the book, which must be proved."""
-    return checked_html(block.body, page.path, block.line + 1, f"deriv-{block.line}")
-
-
-def checked_html(text: str, name: str, line: int, anchor: str) -> str:
-    """Raises PageError with the checker's message unless every line is proved. The text starts on `line`."""
-    library = Library(results.chains)
-    if asks(text):
-        derived = derive_text(text, name, line, library=library)
-        _require_proved(derived.report)
-        return _document_html(derived.checked, derived.remarks, anchor, derived.meanings)
-    verdicts = check_text(text, name, line, library=library)
-    _require_proved(verdicts.report)
-    remarks = {number + line - 1: remark for number, remark in comments(text).items()}
-    return _document_html(verdicts, remarks, anchor, {})
-
-
-def _require_proved(report: Report) -> None:
-    if report.verdict != PROVED:
-        raise PageError(str(report))
-
-
-def _document_html(
-    verdicts: Checked, remarks: Mapping[int, str], anchor: str, meanings: Mapping[tuple[int, str], str]
+def document_html(
+    chains: Sequence[Chain],
+    remarks: Mapping[int, str],
+    anchor: str,
+    verdicts: Sequence[LineReport] = (),
+    meanings: Mapping[tuple[int, str], str] | None = None,
 ) -> str:
-    """The chains with their declarations. `remarks` are by line, counted as the chains count them."""
-    chains, report = verdicts.chains, verdicts.report
+    """The chains with their declarations. `remarks` are by line, counted as the chains count them.
+
+    With the `verdicts` on its steps it is finished, and they count from 1. Without, each keeps its line.
+    """
     parts, above, done, numbered = [], Scope(), 0, 0
     for k, chain in enumerate(chains, 1):
         parts += [_paragraph(remarks, done + 1, chain.number)]
@@ -57,14 +34,16 @@ def _document_html(
             parts.insert(-1, "<hr>")
         opening, above = declared(chain, above, meanings)
         lines, done = [], chain.number
-        for line, verdict in zip(chain.lines, report.chains[k - 1].lines, strict=True):
+        own = verdicts[numbered : numbered + len(chain.lines)]
+        for line in chain.lines:
+            notes = verdicts[numbered].notes if verdicts else ()
             numbered += 1
-            why = _joined(remarks, done + 1, line.number) + "".join(map(_note, verdict.notes))
-            lines.append(replace(line, number=numbered, why=why))
+            why = _joined(remarks, done + 1, line.number) + "".join(map(note_html, notes))
+            lines.append(replace(line, number=numbered if verdicts else line.number, why=why))
             done = line.number
         shown = replace(chain, lines=tuple(lines))
         parts += [opening, steps_html(shown, f"{anchor}-{k}", lambda line: line.why)]
-        parts.append(granted_html(report.chains[k - 1].lines, chain.scope))
+        parts.append(granted_html(own, chain.scope))
     parts.append(_paragraph(remarks, done + 1, max(remarks, default=0)))
     return f'<div class="derivation">{"".join(parts)}</div>'
 
@@ -105,10 +84,13 @@ def _sentence(verb: str, formulas: Sequence[str]) -> str:
     return f"{verb} {' '.join(whole)}"
 
 
-def _note(text: str) -> str:
+def note_html(text: str) -> str:
     """How the checker read a line, where its author might have meant something else."""
-    words = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
-    return f'<div class="reading"><strong>Note:</strong> {words}</div>'
+    return f'<div class="reading"><strong>Note:</strong> {message_html(text)}</div>'
+
+
+def message_html(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)).replace("\n", "<br>")
 
 
 def _joined(remarks: Mapping[int, str], first: int, last: int) -> str:

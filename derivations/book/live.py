@@ -19,6 +19,8 @@ from derivations.book.contents import SO_FAR, root_of
 from derivations.book.edition import Edition
 from derivations.book.navigation import Place
 from derivations.book.sheet import Sheet
+from derivations.book.workbench.delivery import Delivery
+from derivations.book.workbench.runtime import FOLDER
 from derivations.cache import write_whole
 
 # A request for this address is answered once every result has its verdict.
@@ -35,8 +37,9 @@ class LiveSite:
         nav: Navigation,
         config: MkDocsConfig,
         files: Files,
+        delivery: Delivery,
     ) -> None:
-        self.edition, self._sheets = edition, sheets
+        self.edition, self._sheets, self._delivery = edition, sheets, delivery
         self._nav, self._config, self._files = nav, config, files
         self.pages = {page.url: page for page in nav.pages}
         self.verdicts_are_in = threading.Event()
@@ -60,6 +63,11 @@ class LiveSite:
         folder, name = posixpath.split(url)
         if page := self.pages.get(url.removesuffix("index.html")) or self.pages.get(f"{url}/"):
             self.publish(page)
+        elif url.startswith(FOLDER):
+            self._delivery.wait()
+            with self._writing:
+                if self._env:
+                    self._delivery.write()
         elif name.startswith("search_index."):
             with self._writing:
                 if self._env:

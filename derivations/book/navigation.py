@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from derivations.book.contents import Book, Entry
+from derivations.book.contents import WORKBENCH, Book, Entry
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,14 @@ def reading_order(book: Book, titles: dict[str, str], order: Sequence[str]) -> l
                 places.append(Place(path, titles[path], kind, name, f"{number}. {title}", eyebrow))
     placed = {place.path for place in places}
     for section in ("Reference", "Manual"):
-        rest = (p for p in paths if p not in placed and p.startswith("manual/") == (section == "Manual"))
+        rest = (p for p in paths if p not in placed and _is_of_the_program(p) == (section == "Manual"))
         places += [Place(path, titles[path], section.lower(), "", section, section) for path in rest]
     named = {one.path: one for one in book.entries.values()}
     return [_with_names(place, named[place.path]) if place.path in named else place for place in places]
+
+
+def _is_of_the_program(path: str) -> bool:
+    return path.startswith("manual/") or path == WORKBENCH
 
 
 def _with_names(place: Place, entry: Entry) -> Place:

@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from derivations.book import static
-from derivations.book.document import checked_html
+from derivations.book.checked import checked_html
 from derivations.check.text import deriv_blocks
 from derivations.errors import BadInput
 

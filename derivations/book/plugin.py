@@ -22,7 +22,7 @@ from mkdocs.structure.pages import Page
 
 from derivations import cache
 from derivations.book import links, record, repository, search, static
-from derivations.book.contents import url_of
+from derivations.book.contents import WORKBENCH, url_of
 from derivations.book.edition import Edition
 from derivations.book.layout import lines_put_back, lines_set_aside
 from derivations.book.lean import lean
@@ -33,6 +33,7 @@ from derivations.book.proofs import PACKAGE
 from derivations.book.prose import prose, punctuated, typeset_marked
 from derivations.book.serving import Server
 from derivations.book.sheet import Sheet
+from derivations.book.workbench.delivery import Delivery
 from derivations.errors import BadInput
 
 log = get_plugin_logger("book")
@@ -78,6 +79,9 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        self._delivery = Delivery(Path(config.site_dir), log.info)
+        if self._needs_runtime():
+            self._delivery.begin()
         self._sheets = {} if self._server else self._edition.sheets()
         sheets = {path: sheet for path, sheet in self._sheets.items() if sheet}
         self._fail("\n\n".join(dict.fromkeys(sheet.error for sheet in sheets.values() if sheet.error)))
@@ -108,7 +112,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._server:
-            self._live = LiveSite(self._edition, self._sheets, nav, config, Files(files))
+            self._live = LiveSite(self._edition, self._sheets, nav, config, Files(files), self._delivery)
             for page in nav.pages:
                 files.remove(page.file)
 
@@ -160,9 +164,15 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         search.write_index(config)
+        if self._needs_runtime():
+            self._delivery.write()
         if self._server:
             self._live.open(self._env, self._places)
             self._server.offer(self._live)
+
+    def _needs_runtime(self) -> bool:
+        """A live book waits until a reader asks for it."""
+        return not self._server and WORKBENCH in self._edition.titles and self._edition.wants(WORKBENCH)
 
     def _fail(self, message: str) -> None:
         """Stop a build. A live book goes on, with the message in place of the page."""

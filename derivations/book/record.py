@@ -24,9 +24,9 @@ def relations(entry: Entry, book: Book) -> str:
 
 def checked(page: Page) -> str:
     # Imported here, so that the server starts without SymPy.
-    from derivations.book.steps import granted_html
+    from derivations.book.chain import granted_html
+    from derivations.book.workbench.links import published
     from derivations.kernel import FACTS
-    from derivations.results.export import deriv_text
 
     result, report = page.result, page.report
     assert result and report
@@ -54,7 +54,7 @@ def checked(page: Page) -> str:
         "a definition or a mistake; and whether the model suits your data.",
     }
     listed = "".join(f"<li><strong>{name}.</strong> {text}</li>" for name, text in items.items())
-    file = page.attach(f"{result.id}.deriv", deriv_text(result))
+    file = published(page, result)
     return (
         f'<details class="checked" data-search-exclude=""><summary>What was checked</summary>'
         f'<ul>{listed}</ul><p>Check it yourself: download <a href="{file}" download>{file}</a> '

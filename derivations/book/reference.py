@@ -11,7 +11,7 @@ from derivations.book.document import declared
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page
 from derivations.book.prose import prose, sentence
-from derivations.book.steps import suppositions
+from derivations.book.chain import suppositions
 from derivations.notation.document import Scope
 from derivations.notation.latex import conclusion_latex
 from derivations.notation.parse import parse_document

@@ -9,8 +9,8 @@ from textwrap import indent
 from markdown.extensions.toc import slugify
 
 from derivations.book import (
+    checked,
     code,
-    document,
     families,
     figures,
     inline,
@@ -27,13 +27,15 @@ from derivations.book.glossary import glossary
 from derivations.book.page import Directive, Page, PageError
 from derivations.book.prose import prose
 from derivations.book.source import Piece, pieces, surveys, title_of
+from derivations.book.workbench.page import workbench
 from derivations.errors import BadInput
 from derivations.notation.errors import NotationError, nearest
 from derivations.results.result import Result
 
 DIRECTIVES: dict[str, Directive] = {
     "python": code.python,
-    "checked": document.checked,
+    "checked": checked.checked,
+    "workbench": workbench,
     "figure": figures.figure,
     "statement": statement.statement,
     "conclusion": statement.conclusion,

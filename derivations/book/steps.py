@@ -1,19 +1,15 @@
-"""A chain of lines as HTML, each printed from the tree that was checked."""
+"""The `steps` directive: a chain of the page's result, with its reasons and the lemmas that it used."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from html import escape
 
-from derivations.book.layout import line_html
+from derivations.book.chain import listed, sentence_html, steps_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
-from derivations.check.report import LineReport
-from derivations.notation.document import Chain, Line, Scope
-from derivations.notation.latex import constant_remarks, latex, relation_latex
-from derivations.notation.latex.sentences import in_brief, styled, taken_for_granted
-from derivations.notation.mathml import typeset
+from derivations.book.workbench.links import to_chain
+from derivations.notation.document import Line
+from derivations.notation.latex.sentences import in_brief
 from derivations.results.result import Lemma, Result
 
 
@@ -29,10 +25,11 @@ def steps(block: Block, page: Page) -> str:
     def reason(line: Line) -> str:
         sources = dict(_source(name, page) for name in uses[line.number])
         return prose(line.why) + (
-            f" Uses {_listed(sorted(sources.values(), key=_line_number))}." if sources else ""
+            f" Uses {listed(sorted(sources.values(), key=_line_number))}." if sources else ""
         )
 
-    chain = steps_html(lemma.chain, lemma.name, reason, claim=prose(sentence(lemma.statement)))
+    claim = prose(sentence(lemma.statement))
+    chain = steps_html(lemma.chain, lemma.name, reason, claim, to_chain(page, result, lemma.name))
     numbers = {line.number for line in lemma.chain.lines}
     granted = in_brief(words for line in page.report.lines if line.line in numbers for words in line.granted)
     said = page.granted.setdefault(lemma.chain.part, set())
@@ -41,53 +38,6 @@ def steps(block: Block, page: Page) -> str:
     said.update(new)
     note = sentence_html(f"Taken for granted, here and below: {'; '.join(new)}.", lemma.chain.scope)
     return f'{chain}<p class="granted">{note}</p>'
-
-
-def steps_html(
-    chain: Chain, anchor: str, reason: Callable[[Line], str] = lambda line: prose(line.why), claim: str = ""
-) -> str:
-    """The chain, each line under its `reason`. Line k is at `#anchor-k`, and a `claim` at `#anchor`."""
-    before = latex(chain.start, chain.scope)
-    rows = [f'<div class="step" id="{anchor}-0">{line_html(before)}</div>']
-    folded = _foldable(chain)
-    remarks = {k: f" {sentence_html(words, chain.scope)}" for k, words in constant_remarks(chain).items()}
-    for k, line in enumerate(chain.lines, 1):
-        tex = latex(line.expression, chain.scope)
-        routine = k in folded
-        rows.append(
-            f'<div class="step{" routine" * routine}" id="{anchor}-{k}">'
-            f'<a class="number" href="#{anchor}-{k}" aria-label="Line {line.number}">({line.number})</a>'
-            f'<div class="why">{reason(line)}{remarks.get(k, "")}</div>'
-            f"{line_html(tex, before, relation_latex(line.relation, line.variable, chain.scope))}</div>"
-        )
-        before = tex
-    if count := len(folded):
-        rows.append(
-            f'<button class="fold" type="button">Hide {count} routine step{"s" * (count > 1)}</button>'
-        )
-    opening = " ".join(filter(None, (suppositions(chain), claim and f"<em>{claim}</em>")))
-    named = claim and f' id="{anchor}"'
-    return f'<div class="steps"{named}>{opening and f"<p>{opening}</p>"}{"".join(rows)}</div>'
-
-
-def _foldable(chain: Chain) -> set[int]:
-    """The lines that their author marked as routine, but for the last and any that is no equality."""
-    return {k for k, line in enumerate(chain.lines[:-1], 1) if line.routine and line.relation == "="}
-
-
-def granted_html(lines: Iterable[LineReport], scope: Scope) -> str:
-    """What the proofs of these lines took for granted."""
-    granted = taken_for_granted(words for line in lines for words in line.granted)
-    return granted and f'<p class="granted">{sentence_html(granted, scope)}</p>'
-
-
-def sentence_html(words: str, scope: Scope) -> str:
-    return styled(words, scope, escape, typeset, lambda code: f"<code>{escape(code)}</code>")
-
-
-def suppositions(chain: Chain) -> str:
-    conditions = [typeset(latex(condition, chain.scope)) for condition in chain.suppositions]
-    return f"Suppose {_listed(conditions)}." if conditions else ""
 
 
 def result_of(page: Page) -> Result:
@@ -104,10 +54,6 @@ def lemma_of(result: Result, name: str) -> Lemma:
     if lemma.kept:
         raise PageError(f"the chain {result.id}.{name} is only kept for readers' files, and is on no page")
     return lemma
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
 def _line_number(link: str) -> int:

@@ -74,7 +74,7 @@ class Checker:
 
         def report(step: tuple[Argument, int]) -> LineReport:
             argument, index = step
-            line = judge(argument, index, self._unmet(argument))
+            line = self.verdict(argument, index)
             done()
             return replace(line, understood=tuple(understood(argument.claims[index]))) if explain else line
 
@@ -83,6 +83,9 @@ class Checker:
         return tuple(
             ChainReport(one.written.name, tuple(islice(lines, len(one.claims)))) for one in arguments
         )
+
+    def verdict(self, argument: Argument, index: int) -> LineReport:
+        return judge(argument, index, self._unmet(argument))
 
     def _resolve(self, citation: Citation, line: Line) -> Argument:
         name = citation.name.removeprefix(f"{self._id}.")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 
-from derivations.check import pool
 from derivations.check.argument import Argument, Bench
 from derivations.check.checker import Checker
 from derivations.check.runner import Runner
@@ -17,7 +16,11 @@ from derivations.notation.errors import NotationError, nearest
 class Library:
     """One reading of a book, which gives the chains of a result by its id."""
 
-    def __init__(self, book: Callable[[str], Sequence[Chain]], runner: Runner = pool) -> None:
+    def __init__(self, book: Callable[[str], Sequence[Chain]], runner: Runner | None = None) -> None:
+        if runner is None:
+            from derivations.check import pool  # which a browser cannot import
+
+            runner = pool
         self._book, self.runner = book, runner
         self._checkers: dict[str, Checker] = {}
         self._opening: list[str] = []

@@ -19,7 +19,7 @@ from typing import cast
 
 import psutil
 
-from derivations.check.runner import Answer, Arguments, Item, OutOfMemory, SameThread, Stopped
+from derivations.check.runner import Answer, Arguments, Item, OutOfMemory, OutOfTime, SameThread, Stopped
 from derivations.errors import InternalError
 
 MEMORY_BYTES = 800 * 2**20
@@ -235,7 +235,7 @@ class _Worker:
                 continue
             start = self._seconds_used() if start is None else start
             if self._seconds_used() - start > seconds:
-                raise Stopped(f"was stopped at its limit of {seconds:g} s")
+                raise OutOfTime.after(seconds)
             if self.memory() > MEMORY_BYTES:
                 raise OutOfMemory
 

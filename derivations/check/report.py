@@ -195,7 +195,7 @@ def _describe(report: Report) -> str:
     if report.error:
         place = "".join(f":{number}" for number in report.place if number)
         return "\n".join([*parts, f"{report.name}{place}: error", textwrap.indent(report.error, "  ")])
-    return "\n".join([*parts, f"{report.name}: {_tally(report)}"])
+    return "\n".join([*parts, f"{report.name}: {tally(report)}"])
 
 
 def _line(place: str, line: LineReport, chain: str) -> str:
@@ -208,7 +208,7 @@ def _line(place: str, line: LineReport, chain: str) -> str:
     return f"{heading}\n    {line.relation} {line.expression}\n{body}".rstrip()
 
 
-def _tally(report: Report) -> str:
+def tally(report: Report) -> str:
     verdicts = [line.verdict for line in report.lines]
     parts = [f"{verdicts.count(PROVED)} of {counted(len(verdicts), 'line')} proved"]
     parts += [f"{verdicts.count(one)} {one}" for one in (REFUTED, UNDECIDED) if one in verdicts]

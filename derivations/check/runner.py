@@ -1,4 +1,4 @@
-"""Where the work runs. The checker is handed a runner: `pool` on a computer, or `SameThread`."""
+"""Where the work runs. The checker is handed a runner: `pool` on a computer, or one in this thread."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ Answer = TypeVar("Answer")
 
 class Stopped(Exception):
     """A task passed a limit. The message completes “the kernel ...”."""
+
+
+class OutOfTime(Stopped):
+    @classmethod
+    def after(cls, seconds: float) -> OutOfTime:
+        return cls(f"was stopped at its limit of {seconds:g} s")
 
 
 class OutOfMemory(Stopped):

@@ -52,13 +52,13 @@ def read_text(
     """A block `in_notes` may have a `= ?`, which the plugin works out. The steps above it are checked."""
     try:
         padded = "\n" * (first_line - 1) + text
-        chains = _without_questions(padded) if in_notes and asks(text) else parse_document(padded)
+        chains = without_questions(padded) if in_notes and asks(text) else parse_document(padded)
         return Read(Report(name), (Checker(chains, library.lemma, Bench(library.runner, seconds)),))
     except (NotationError, BrokenResult) as error:
         return Read(unreadable(name, error, first_line))
 
 
-def _without_questions(text: str) -> list[Chain]:
+def without_questions(text: str) -> list[Chain]:
     stated = ((one.chain, bool(one.question)) for one in parse_passages(text, questions=True) if one.chain)
     chains = (replace(chain, lines=chain.lines[:-1]) if is_asked else chain for chain, is_asked in stated)
     return [chain for chain in chains if chain.lines]

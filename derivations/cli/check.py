@@ -78,7 +78,7 @@ def run_check(arguments: argparse.Namespace) -> int:
 
 
 def _print_latex(checked: Checked) -> None:
-    from derivations.cli.typeset import latex_blocks
+    from derivations.check.typeset import latex_blocks
 
     for block in latex_blocks(checked):
         print(block, end="\n\n")

@@ -36,7 +36,7 @@ def run_derive(arguments: argparse.Namespace) -> int:
     if form == "json":
         print_json(derived.json())
     elif form == "latex":
-        from derivations.cli.typeset import latex_blocks
+        from derivations.check.typeset import latex_blocks
 
         print(*(f"{block}\n\n" for block in latex_blocks(derived.checked, worked=True)), sep="", end="")
     else:

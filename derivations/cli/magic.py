@@ -10,7 +10,7 @@ from derivations import results
 from derivations.check.library import Library
 from derivations.check.report import Printer, Report
 from derivations.check.text import Checked, check_text
-from derivations.cli.typeset import markdown_blocks
+from derivations.check.typeset import markdown_blocks
 from derivations.derive.answer import Answer, Derived
 from derivations.derive.text import derive_text
 from derivations.notation.parse import asks

@@ -1,9 +1,14 @@
-"""A result as a derivation file."""
+"""A result, or one of its exercises, as a derivation file."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from derivations.notation.document import Chain
+from derivations.notation.spoken import without_latex
 from derivations.notation.text import document_text
-from derivations.results.result import Result
+from derivations.results.result import Exercise, Result
 
 
 def deriv_text(result: Result) -> str:
@@ -11,6 +16,27 @@ def deriv_text(result: Result) -> str:
     notes = [result.title, result.description, ""]
     parts = map(result.part_shown, range(len(result.parts)))
     notes += dict.fromkeys(f"{symbol.name}: {symbol.meaning}" for part in parts for symbol in part.symbols)
-    heading = "\n".join(f"# {' '.join(note.split())}".rstrip() for note in notes)
-    chains = [lemma.chain for lemma in result.shown]
-    return f"{heading}\n\n{document_text(chains)}"
+    return _file(notes, [lemma.chain for lemma in result.shown])
+
+
+def lemmas_text(result: Result) -> str:
+    """Every chain that may be cited, with no word of comment."""
+    chains = (lemma.chain for lemma in result.lemmas)
+    return document_text(replace(one, lines=tuple(replace(line, why="") for line in one.lines)) for one in chains)
+
+
+def working_text(exercise: Exercise) -> str:
+    """The steps to mend; or else the expression to start from, above a step that is left open."""
+    chain = replace(exercise.chain, name="", part=0)
+    if exercise.slip:
+        return _file([exercise.question, "Mend the line that is refuted."], [chain])
+    notes = [exercise.question, "Write your steps at the end, each on a line that starts with its sign."]
+    return _file(notes, [replace(chain, lines=())]) + "  = "
+
+
+def _file(notes: Iterable[str], chains: Iterable[Chain]) -> str:
+    def readable(chain: Chain) -> Chain:
+        return replace(chain, lines=tuple(replace(one, why=without_latex(one.why)) for one in chain.lines))
+
+    heading = "\n".join(f"# {' '.join(without_latex(note).split())}".rstrip() for note in notes)
+    return f"{heading}\n\n{document_text(map(readable, chains))}"

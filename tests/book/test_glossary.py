@@ -4,7 +4,7 @@ import pytest
 
 from derivations.book import static
 from derivations.book.glossary import glossary
-from derivations.book.steps import steps_html
+from derivations.book.chain import steps_html
 from derivations.results.writing import result
 
 
@@ -35,7 +35,7 @@ def symbols(d):
 def meanings(browser):
     """For each chain, what each of its symbols says when it has the focus."""
     made = symbols.build()
-    body = "".join(steps_html(lemma.chain, lemma.name) for lemma in made.lemmas)
+    body = "".join(steps_html(lemma.chain, lemma.name, lambda line: "") for lemma in made.lemmas)
     tab = browser.new_page()
     tab.set_content(
         f"<article>{body}{glossary(made, body)}</article><script>{static.content('book.js')}</script>"

@@ -184,9 +184,8 @@ def test_no_mark_leaves_the_site():
     sample = written(**dict.fromkeys(PLACES, "So !`let k: count; b + k > a`, not ?`b = a`."))
     report = verdicts(sample)
     chains = json.dumps(display.as_json(sample, report))
-    for text in (
-        str(f(sample)) for f in (display.as_text, display.as_latex, display.as_markdown, deriv_text)
-    ):
+    assert "So b + k > a, not b = a." in deriv_text(sample) and "`" not in deriv_text(sample)
+    for text in (str(f(sample)) for f in (display.as_text, display.as_latex, display.as_markdown)):
         assert (
             "So $b + k > a$, not $b = a$." in text and "!`" not in text + chains and "?`" not in text + chains
         )

@@ -2,7 +2,7 @@
 
 from bs4 import BeautifulSoup
 
-from derivations.book.document import checked_html
+from derivations.book.checked import checked_html
 
 
 def paragraphs(text, line=1):

@@ -3,7 +3,7 @@
 import pytest
 
 import derivations
-from derivations.book.document import checked_html
+from derivations.book.checked import checked_html
 
 FIRST = "let a: positive\ngiven a > 2\n\nlemma big\na^2 > 4\n\n---\n\n"
 

@@ -3,7 +3,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from derivations.book.document import checked_html
+from derivations.book.checked import checked_html
 from derivations.cli.magic import derivation
 from derivations.notation.document import Scope
 from derivations.notation.latex.sentences import styled

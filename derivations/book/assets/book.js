@@ -135,13 +135,16 @@
     boxes.filter((box) => box.querySelector(".factor")).forEach(signWrappedFactors);
   });
 
+  const fit = (root) => all(".line, .display, .md-typeset__scrollwrap, .notebook-output, pre > code", root).forEach((box) => fitted.observe(box));
+  (window.Derivations ??= {}).fit = fit;
+
   if (location.protocol === "file:") openFromDisk();
   all(".step").forEach(offerCopying);
   all(".steps .fold").forEach(offerFolding);
   explainSymbols(all("template.glossary"));
   addEventListener("load", async () => {
     await document.fonts.ready;
-    all(".line, .display, .md-typeset__scrollwrap, .notebook-output, pre > code").forEach((box) => fitted.observe(box));
+    fit(document);
   });
   document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 })();

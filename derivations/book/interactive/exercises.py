@@ -7,7 +7,7 @@ from derivations.book.interactive.trees import data_script, require
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
-from derivations.book.steps import steps_html, suppositions
+from derivations.book.chain import steps_html, suppositions
 from derivations.notation.document import Chain
 from derivations.notation.latex import latex, name_latex, relation_latex
 from derivations.notation.mathml import typeset
@@ -40,12 +40,12 @@ def exercises(block: Block, page: Page) -> str:
 def exercise_html(exercise: Exercise, number: int) -> str:
     anchor = f"exercise-{number}"
     if exercise.slip:
-        task = steps_html(exercise.chain, anchor) + _line_choice(exercise.chain, exercise.slip)
+        task = steps_html(exercise.chain, anchor, lambda line: prose(line.why)) + _line_choice(exercise.chain, exercise.slip)
         solution = _mending(exercise.chain, exercise.slip)
     else:
         assumed = suppositions(exercise.chain)
         task = (assumed and f'<p class="aside">{assumed}</p>') + _answer_box(exercise, number)
-        solution = steps_html(exercise.chain, anchor)
+        solution = steps_html(exercise.chain, anchor, lambda line: prose(line.why))
     return (
         f'<div class="exercise" id="{anchor}"><p class="label">Exercise {number}</p>'
         f"{_paragraphs(exercise.question)}{task}"

@@ -3,7 +3,7 @@
   "use strict";
 
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-  const NOT_ON_PAPER = "script, form, .headerlink, figure.live, img.dark, p:has(> a[download]), a[download]";
+  const NOT_ON_PAPER = "script, form, a.run, .headerlink, figure.live, img.dark, p:has(> a[download]), a[download]";
   const site = new URL(".", location.href).href;
   const pages = new Map(all("template[data-url]").map((page) => [site + page.dataset.url, page]));
 

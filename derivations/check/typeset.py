@@ -37,6 +37,18 @@ def latex_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
             yield "\n".join([*model, chain_latex(chain), *remarks])
 
 
+def latex_document(checked: Checked, worked: bool = False) -> str:
+    """The blocks as a file that compiles. It says which chains are left out."""
+    chains = zip(checked.chains, checked.report.chains, strict=True)
+    left_out = [
+        f"The chain at line {chain.number} is {report.verdict}, and is left out."
+        for chain, report in chains
+        if report.verdict != PROVED
+    ]
+    opening = "\\documentclass{article}\n\\usepackage{amsmath,amsfonts}\n\\begin{document}"
+    return "\n\n".join([opening, *latex_blocks(checked, worked), *left_out, "\\end{document}\n"])
+
+
 def markdown_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
     stated: list[str] = []
     defined: set[Definition] = set()

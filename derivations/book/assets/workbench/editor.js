@@ -1,0 +1,61 @@
+// A plain text area. Behind it lies a copy of its text, which numbers the lines and carries their marks.
+(function (book) {
+  "use strict";
+
+  book.editor = function (frame) {
+    const [area, rows] = [frame.querySelector("textarea"), frame.querySelector(".bench-rows")];
+    const lines = () => area.value.split("\n");
+
+    // Draws the copy anew, with no marks.
+    function redraw() {
+      rows.replaceChildren();
+      for (const textContent of lines()) rows.append(Object.assign(document.createElement("div"), { textContent }));
+      area.ariaInvalid = null;
+    }
+
+    function mark(line, verdict) {
+      const row = rows.children[line - 1];
+      if (row && (row.dataset.verdict ?? "proved") === "proved") row.dataset.verdict = verdict;
+    }
+
+    // The text before a column, the word or sign at it, and the rest. Python counts whole characters.
+    function around(line, column) {
+      const characters = [...(lines()[line - 1] ?? "")];
+      const rest = characters.slice(Math.max(column - 1, 0)).join("");
+      const [word] = rest.match(/^([\p{L}\d_]+|.|)/u);
+      return [characters.slice(0, Math.max(column - 1, 0)).join(""), word, rest.slice(word.length)];
+    }
+
+    function markError(line, column) {
+      area.ariaInvalid = "true";
+      mark(line, "error");
+      const [before, word, after] = around(line, column);
+      const fault = Object.assign(document.createElement("mark"), { textContent: word || " " });
+      if (column) rows.children[line - 1]?.replaceChildren(before, fault, after);
+      reveal(line);
+    }
+
+    function reveal(line) {
+      const row = rows.children[line - 1];
+      if (row) frame.scrollTop = row.offsetTop - frame.clientHeight / 4;
+    }
+
+    function select(line, column = 0) {
+      const [before, word] = around(line, column);
+      const start = lines().slice(0, line - 1).reduce((sum, one) => sum + one.length + 1, before.length);
+      area.focus({ preventScroll: true });
+      area.setSelectionRange(start, start + (column ? word.length : 0));
+      reveal(line);
+      frame.scrollIntoView({ block: "nearest" });
+    }
+
+    function show(text) {
+      area.value = text;
+      frame.scrollTop = 0;
+      redraw();
+    }
+
+    area.addEventListener("input", redraw);
+    return { area, lines, show, redraw, mark, markError, reveal, select };
+  };
+})((window.Derivations ??= {}));

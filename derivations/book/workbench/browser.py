@@ -1,0 +1,40 @@
+"""What the browser's worker runs first. It comes with `workbench_host`, a module of JavaScript."""
+
+from __future__ import annotations
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from importlib import invalidate_caches
+
+from derivations.book.workbench.clock import TICK_SECONDS, Clocked
+from derivations.book.workbench.session import Session
+
+
+class _WhenImported:
+    """Installs a package when it is first imported, and leaves the import itself to Python."""
+
+    def __init__(self, name: str, install: Callable[[], None]) -> None:
+        self._name, self._install = name, install
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == self._name:
+            self._install()
+            self._name = ""
+            invalidate_caches()
+
+
+def start() -> Session:
+    import workbench_host as host
+
+    import derivations.search  # noqa: F401 (now, while the bar shows the loading)
+
+    sys.setrecursionlimit(3000)
+    sys.meta_path.insert(0, _WhenImported("sympy", host.installSympy))
+    gc.freeze()
+    gc.set_threshold(50_000)  # as in a worker of the pool
+    runner = Clocked()
+    signal.signal(signal.SIGINT, runner.tick)
+    host.interruptEvery(TICK_SECONDS)
+    return Session(list(host.results), host.lemmas, runner)

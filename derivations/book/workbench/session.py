@@ -1,0 +1,107 @@
+"""Answers the texts of one reader. Each answer is a series of events, which the page shows as they come."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from derivations.book.chain import granted_html
+from derivations.book.document import document_html, message_html, note_html
+from derivations.check.argument import LINE_SECONDS
+from derivations.check.library import Library
+from derivations.check.report import PROVED, UNDECIDED, ChainReport, LineReport, Report, counted, tally
+from derivations.check.runner import Runner
+from derivations.check.text import Checked, read_text, without_questions
+from derivations.check.typeset import latex_document
+from derivations.notation.document import Chain
+from derivations.notation.errors import nearest
+from derivations.notation.parse import asks, comments, parse_document
+
+Event = dict[str, object]
+_NAME = "the text"
+
+
+class Session:
+    """`lemmas` gives, for each id in `results`, the text of the chains that may be cited."""
+
+    def __init__(
+        self, results: Sequence[str], lemmas: Callable[[str], str], runner: Runner, seconds: float = LINE_SECONDS
+    ) -> None:
+        self._results, self._lemmas, self._seconds = results, lemmas, seconds
+        self._library = Library(self._chains, runner)
+
+    def answer(self, text: str) -> Iterator[str]:
+        """As JSON: `error` alone; or else `document`, a `verdict` for each of the reader's steps, and `done`."""
+        events = self._derived(text) if asks(text) else self._checked(text)
+        return (json.dumps(event) for event in events)
+
+    def _chains(self, id: str) -> list[Chain]:
+        if id not in self._results:
+            raise LookupError(f"there is no result {id}; {nearest(id, self._results)}".rstrip("; "))
+        return parse_document(self._lemmas(id))
+
+    def _checked(self, text: str) -> Iterator[Event]:
+        read = read_text(text, _NAME, self._library, self._seconds)
+        if read.report.error:
+            yield _error(read.report)
+            return
+        yield {"event": "document", "html": document_html(read.chains, comments(text), "own")}
+        [checker], reports = read.checkers, []
+        for k, argument in enumerate(checker.arguments, 1):
+            lines = []
+            for index in range(len(argument.claims)):
+                lines.append(checker.verdict(argument, index))
+                yield _verdict(lines[-1], argument.written, f"own-{k}-{index + 1}")
+            reports.append(ChainReport(argument.written.name, tuple(lines)))
+        report = replace(read.report, chains=tuple(reports))
+        latex = latex_document(Checked(report, read.chains))
+        yield {"event": "done", "verdict": report.verdict, "summary": tally(report), "latex": latex}
+
+    def _derived(self, text: str) -> Iterator[Event]:
+        from derivations.derive.text import derive_text
+
+        derived = derive_text(text, _NAME, library=self._library, seconds=self._seconds)
+        if derived.report.error:
+            yield _error(derived.report)
+            return
+        # What was worked out holds the reader's own steps too, but for the chains that have a fault.
+        own = {line.line: line for line in derived.report.lines}
+        faults = {number for number, line in own.items() if line.verdict != PROVED}
+        faulty = [one for one in without_questions(text) if faults & {line.number for line in one.lines}]
+        worked = derived.checked
+        parts = [document_html(faulty, {}, "own")] * bool(faulty)
+        parts.append(document_html(worked.chains, derived.remarks, "worked", worked.report.lines, derived.meanings))
+        yield {"event": "document", "html": "<hr>".join(parts)}
+        for k, chain in enumerate(faulty, 1):
+            for index, line in enumerate(chain.lines, 1):
+                yield _verdict(own.pop(line.number), chain, f"own-{k}-{index}")
+        for k, report in enumerate(worked.report.chains, 1):
+            for index, step in enumerate(report.lines, 1):
+                yield {"event": "verdict", "step": f"worked-{k}-{index}", "verdict": step.verdict, "html": ""}
+        for step in own.values():
+            yield {"event": "verdict", "line": step.line, "verdict": step.verdict}
+        for answer in derived.answers:
+            verdict = PROVED if answer.tree else UNDECIDED
+            reason = answer.reason and f"<p>no closed form was found: {message_html(answer.reason)}</p>"
+            yield {"event": "verdict", "line": answer.line, "verdict": verdict, "html": reason}
+        found = sum(bool(answer.tree) for answer in derived.answers)
+        summary = f"{found} of {counted(len(derived.answers), 'question')} answered"
+        yield {
+            "event": "done",
+            "verdict": derived.verdict,
+            "summary": f"{summary}, {counted(len(worked.report.lines), 'line')} proved",
+            "latex": latex_document(worked, worked=True),
+            "worked": derived.text,
+        }
+
+
+def _error(report: Report) -> Event:
+    line, column = report.place
+    return {"event": "error", "html": message_html(report.error), "line": line, "column": column}
+
+
+def _verdict(report: LineReport, chain: Chain, step: str) -> Event:
+    reason = report.reason and f"<p>{message_html(report.reason)}</p>"
+    html = reason + "".join(map(note_html, report.notes)) + granted_html([report], chain.scope)
+    return {"event": "verdict", "line": report.line, "step": step, "verdict": report.verdict, "html": html}
