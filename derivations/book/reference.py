@@ -6,12 +6,12 @@ from html import escape
 
 from derivations import kernel
 from derivations.book import progress, trusted
+from derivations.book.chain import suppositions
 from derivations.book.contents import SO_FAR, Book, Entry
 from derivations.book.document import declared
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page
 from derivations.book.prose import prose, sentence
-from derivations.book.chain import suppositions
 from derivations.notation.document import Scope
 from derivations.notation.latex import conclusion_latex
 from derivations.notation.parse import parse_document

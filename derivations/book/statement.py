@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from derivations import results
+from derivations.book.chain import suppositions
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
-from derivations.book.chain import suppositions
 from derivations.book.steps import lemma_of, result_of
 from derivations.check.relevance import mentioned, narrowed
 from derivations.notation.chance import AVERAGES, OF_LAWS

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from derivations.notation.document import Chain
-from derivations.notation.spoken import without_latex
+from derivations.notation.document import Chain, Citation
+from derivations.notation.plain import without_latex
 from derivations.notation.text import document_text
 from derivations.results.result import Exercise, Result
 
@@ -22,15 +22,24 @@ def deriv_text(result: Result) -> str:
 def lemmas_text(result: Result) -> str:
     """Every chain that may be cited, with no word of comment."""
     chains = (lemma.chain for lemma in result.lemmas)
-    return document_text(replace(one, lines=tuple(replace(line, why="") for line in one.lines)) for one in chains)
+    return document_text(
+        replace(one, lines=tuple(replace(line, why="") for line in one.lines)) for one in chains
+    )
 
 
-def working_text(exercise: Exercise) -> str:
+def working_text(exercise: Exercise, id: str) -> str:
     """The steps to mend; or else the expression to start from, above a step that is left open."""
-    chain = replace(exercise.chain, name="", part=0)
+
+    def in_full(citation: Citation) -> Citation:
+        return citation if "." in citation.name else replace(citation, name=f"{id}.{citation.name}")
+
+    lines = tuple(replace(line, by=tuple(map(in_full, line.by))) for line in exercise.chain.lines)
+    chain = replace(exercise.chain, name="", part=0, lines=lines)
     if exercise.slip:
         return _file([exercise.question, "Mend the line that is refuted."], [chain])
     notes = [exercise.question, "Write your steps at the end, each on a line that starts with its sign."]
+    if cited := dict.fromkeys(f"`by {one.name}`" for line in lines for one in line.by):
+        notes.append(f"A step that rests on the book may end in {' or '.join(cited)}.")
     return _file(notes, [replace(chain, lines=())]) + "  = "
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from derivations.book import static
-from derivations.book.glossary import glossary
 from derivations.book.chain import steps_html
+from derivations.book.glossary import glossary
 from derivations.results.writing import result
 
 

@@ -14,13 +14,13 @@ from scipy import stats
 import derivations
 from derivations import results, style
 from derivations.book import code, links, static
-from derivations.book.contents import Book, Entry, url_of
+from derivations.book.chain import steps_html
 from derivations.book.checked import checked_html
+from derivations.book.contents import Book, Entry, url_of
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.record import relations
 from derivations.book.render import render
-from derivations.book.chain import steps_html
 from derivations.book.steps import steps
 from derivations.check.report import PROVED, ChainReport, LineReport, Report
 from derivations.notation.latex import conclusion_latex, latex
@@ -237,13 +237,18 @@ def test_a_link_that_a_table_has_cut_is_reported():
 def test_a_line_folds_if_it_is_marked_and_is_an_equality_before_the_last():
     [chain] = parse_document("let a: real\n\na\n= a + 0\n= 0 + a\n<= a + 1\n= 1 + a")
     lines = tuple(replace(line, routine=k != 2) for k, line in enumerate(chain.lines, 1))
-    html = BeautifulSoup(steps_html(replace(chain, lines=lines), "c", lambda line: prose(line.why)), "html.parser")
+    html = BeautifulSoup(
+        steps_html(replace(chain, lines=lines), "c", lambda line: prose(line.why)), "html.parser"
+    )
     assert [step["id"] for step in html.select(".routine")] == ["c-1"]
 
 
 def test_several_suppositions_are_listed_with_commas():
     [chain] = parse_document("let a, b, c: real\n\nsuppose a > 0, b > 0, c > 0\na\n= a + 0")
-    assert BeautifulSoup(steps_html(chain, "c", lambda line: prose(line.why)), "html.parser").p.text == "Suppose a>0, b>0 and c>0."
+    assert (
+        BeautifulSoup(steps_html(chain, "c", lambda line: prose(line.why)), "html.parser").p.text
+        == "Suppose a>0, b>0 and c>0."
+    )
 
 
 def test_what_is_taken_for_granted_is_said_once_in_each_part():

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from derivations.book.interactive.answers import Key, answer_key
+
+from derivations.book.chain import steps_html, suppositions
 from derivations.book.interactive.trees import data_script, require
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
-from derivations.book.chain import steps_html, suppositions
 from derivations.notation.document import Chain
 from derivations.notation.latex import latex, name_latex, relation_latex
 from derivations.notation.mathml import typeset
@@ -40,7 +41,9 @@ def exercises(block: Block, page: Page) -> str:
 def exercise_html(exercise: Exercise, number: int) -> str:
     anchor = f"exercise-{number}"
     if exercise.slip:
-        task = steps_html(exercise.chain, anchor, lambda line: prose(line.why)) + _line_choice(exercise.chain, exercise.slip)
+        task = steps_html(exercise.chain, anchor, lambda line: prose(line.why)) + _line_choice(
+            exercise.chain, exercise.slip
+        )
         solution = _mending(exercise.chain, exercise.slip)
     else:
         assumed = suppositions(exercise.chain)

@@ -15,7 +15,9 @@ _NEVER_IMPORTED = {"tests", "benchmarks", "f2py", "include", "_examples"}
 
 def compile_archive(archive: Path) -> None:
     with ZipFile(archive) as source:
-        members = {PurePosixPath(one.filename): source.read(one) for one in source.filelist if not one.is_dir()}
+        members = {
+            PurePosixPath(one.filename): source.read(one) for one in source.filelist if not one.is_dir()
+        }
     with ZipFile(archive, "w", ZIP_DEFLATED) as target:
         for path, content in members.items():
             if _NEVER_IMPORTED.intersection(path.parts) or path.suffix in (".pyi", ".a"):

@@ -29,4 +29,6 @@ class Delivery:
             (self._site / address).parent.mkdir(parents=True, exist_ok=True)
             (self._site / address).write_bytes(content)
         if prepared.lack:
-            self._say(f"The workbench will offer to load Python from Pyodide's own site, since {prepared.lack}")
+            self._say(
+                f"The workbench will offer to load Python from Pyodide's own site, since {prepared.lack}"
+            )

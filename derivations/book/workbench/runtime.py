@@ -30,7 +30,13 @@ _SHA256 = {
     "sympy": "e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5",
 }
 _MEMBERS = {
-    "pyodide": ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"),
+    "pyodide": (
+        "pyodide.mjs",
+        "pyodide.asm.mjs",
+        "pyodide.asm.wasm",
+        "python_stdlib.zip",
+        "pyodide-lock.json",
+    ),
     "temml": ("dist/temml.mjs", "LICENSE"),
 }
 # Each name holds a version, so that a browser may keep a file for as long as it likes.
@@ -117,7 +123,9 @@ def _fetched() -> dict[str, bytes]:
                     content = archive.extractfile(f"package/{member}")
                     assert content
                     files[_OWN_COPIES[name] + member] = content.read()
-        files |= _compiled({_OWN_COPIES[name]: _verified(folder, name).read_bytes() for name in _WHEELS}, files)
+        files |= _compiled(
+            {_OWN_COPIES[name]: _verified(folder, name).read_bytes() for name in _WHEELS}, files
+        )
     cache.keep(entry, key, files)
     return files
 

@@ -26,7 +26,11 @@ class Session:
     """`lemmas` gives, for each id in `results`, the text of the chains that may be cited."""
 
     def __init__(
-        self, results: Sequence[str], lemmas: Callable[[str], str], runner: Runner, seconds: float = LINE_SECONDS
+        self,
+        results: Sequence[str],
+        lemmas: Callable[[str], str],
+        runner: Runner,
+        seconds: float = LINE_SECONDS,
     ) -> None:
         self._results, self._lemmas, self._seconds = results, lemmas, seconds
         self._library = Library(self._chains, runner)
@@ -46,7 +50,7 @@ class Session:
         if read.report.error:
             yield _error(read.report)
             return
-        yield {"event": "document", "html": document_html(read.chains, comments(text), "own")}
+        yield {"event": "document", "html": document_html(read.chains, _reasons(text, read.chains), "own")}
         [checker], reports = read.checkers, []
         for k, argument in enumerate(checker.arguments, 1):
             lines = []
@@ -71,7 +75,9 @@ class Session:
         faulty = [one for one in without_questions(text) if faults & {line.number for line in one.lines}]
         worked = derived.checked
         parts = [document_html(faulty, {}, "own")] * bool(faulty)
-        parts.append(document_html(worked.chains, derived.remarks, "worked", worked.report.lines, derived.meanings))
+        parts.append(
+            document_html(worked.chains, derived.remarks, "worked", worked.report.lines, derived.meanings)
+        )
         yield {"event": "document", "html": "<hr>".join(parts)}
         for k, chain in enumerate(faulty, 1):
             for index, line in enumerate(chain.lines, 1):
@@ -94,6 +100,12 @@ class Session:
             "latex": latex_document(worked, worked=True),
             "worked": derived.text,
         }
+
+
+def _reasons(text: str, chains: Sequence[Chain]) -> dict[int, str]:
+    """The comments among the steps. The others can be read in the editor."""
+    among = {number for one in chains for number in range(one.number + 1, one.lines[-1].number + 1)}
+    return {number: comment for number, comment in comments(text).items() if number in among}
 
 
 def _error(report: Report) -> Event:

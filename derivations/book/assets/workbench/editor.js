@@ -1,6 +1,8 @@
-// A plain text area. Behind it lies a copy of its text, which numbers the lines and carries their marks.
+// A plain text area. Behind it lies a copy of its text, which is the one seen: numbered, and marked.
 (function (book) {
   "use strict";
+
+  const holding = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
   book.editor = function (frame) {
     const [area, rows] = [frame.querySelector("textarea"), frame.querySelector(".bench-rows")];
@@ -9,7 +11,10 @@
     // Draws the copy anew, with no marks.
     function redraw() {
       rows.replaceChildren();
-      for (const textContent of lines()) rows.append(Object.assign(document.createElement("div"), { textContent }));
+      for (const line of lines()) {
+        const [code, comment] = line.split(/(#.*)/s);
+        rows.appendChild(document.createElement("div")).append(code, ...(comment ? [holding("span", comment)] : []));
+      }
       area.ariaInvalid = null;
     }
 
@@ -30,7 +35,7 @@
       area.ariaInvalid = "true";
       mark(line, "error");
       const [before, word, after] = around(line, column);
-      const fault = Object.assign(document.createElement("mark"), { textContent: word || " " });
+      const fault = holding("mark", word || " ");
       if (column) rows.children[line - 1]?.replaceChildren(before, fault, after);
       reveal(line);
     }

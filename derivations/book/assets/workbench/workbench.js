@@ -31,8 +31,8 @@
     if (words.length > 1 || status.textContent !== words[0]) status.replaceChildren(...words);
   }
 
-  function check(then = () => {}) {
-    run = { text: editor.area.value, faults: [], then };
+  function check({ onceShown, onceDone } = {}) {
+    run = { text: editor.area.value, faults: [], onceShown, onceDone };
     editor.redraw();
     fault.replaceChildren();
     verdicts.dataset.stale = "";
@@ -63,7 +63,7 @@
     const box = row.querySelector(".bench-verdict") ?? row.appendChild(make("div", { className: "bench-verdict" }));
     box.innerHTML = html;
     box.prepend(make("strong", { textContent: step ? WORDS[verdict] : `Line ${line}: ${WORDS[verdict].toLowerCase()}` }));
-    Object.assign(row.dataset, { verdict }, line && { line });
+    row.dataset.verdict = verdict;
     if (verdict !== "proved") run.faults.push({ row, line });
   }
 
@@ -88,9 +88,12 @@
         number.parentElement.append(make("div", { className: "bench-verdict", textContent: "Waiting…" }));
         const line = +number.textContent.slice(1, -1);
         const toSource = Object.assign(offer(`line ${line}`, () => editor.select(line)), { className: "number" });
-        number.replaceWith(...(number.hash.startsWith("#own") ? [toSource] : []));
+        const isOwn = number.hash.startsWith("#own");
+        if (isOwn) number.parentElement.dataset.line = line;
+        number.replaceWith(...(isOwn ? [toSource] : []));
       }
       book.fit(verdicts);
+      run.onceShown?.();
     },
     verdict: showVerdict,
     done({ verdict, summary, latex, worked }) {
@@ -99,7 +102,7 @@
       setState(isCurrent() ? verdict : "idle", isCurrent() ? `${summary}. ` : "Edited since it was checked.", ...(first && isCurrent() ? [toFault] : []));
       if (worked) verdicts.append(offer("Edit these steps", () => openShared(worked)));
       run.latex = latex;
-      run.then();
+      run.onceDone?.();
     },
   };
 
@@ -131,7 +134,7 @@
     latex() {
       const save = () => download("tex", run.latex);
       if (isCurrent() && run.latex) save();
-      else check(save);
+      else check({ onceDone: save });
     },
     async share() {
       const link = await texts.link(editor.area.value);
@@ -180,8 +183,16 @@
     const query = new URLSearchParams(location.search);
     if (!(await open()) || !source.key.startsWith("?open") || !query.has("open")) return;
     if (query.has("exercise")) return editor.select(editor.lines().length, editor.lines().at(-1).length + 1);
-    editor.reveal(editor.lines().indexOf(`lemma ${query.get("chain")}`) + 1);
-    if (performance.getEntriesByType("navigation")[0]?.type === "navigate") check();
+    const line = editor.lines().indexOf(`lemma ${query.get("chain")}`) + 1;
+    editor.reveal(line);
+    if (performance.getEntriesByType("navigation")[0]?.type === "navigate") check({ onceShown: () => bringBeside(line) });
+  }
+
+  // Scrolls the chain that follows a line up beside the editor, unless the reader has scrolled.
+  function bringBeside(line) {
+    const isBeside = verdicts.offsetLeft > editor.area.closest(".bench-source").offsetLeft;
+    const step = [...verdicts.querySelectorAll(".step[data-line]")].find((one) => one.dataset.line > line);
+    if (line && isBeside && !scrollY) step?.closest(".steps").scrollIntoView();
   }
 
   for (const [name, action] of Object.entries(actions)) button(name).onclick = action;

@@ -10,6 +10,7 @@ from derivations.notation.inline import Inline, Words
 from derivations.notation.mathml import typeset
 
 _SPACED = set("+−=<>≤≥≠∝∼≈∈∣→×⋅")
+_SIGNS = str.maketrans({"\N{FUNCTION APPLICATION}": " ", "\N{VARIATION SELECTOR-1}": "", ",": ", "})
 _ACCENTS = {"ˆ": "hat", "^": "hat", "¯": "bar", "‾": "bar", "~": "tilde", "˜": "tilde"}
 
 
@@ -29,13 +30,19 @@ def _written(node: Element) -> str:
     parts = [_written(child) for child in node]
     match node.tag, parts:
         case "mfrac", [above, below]:
-            return f"{_one(above)}/{_one(below)} " if node.get("linethickness") is None else f"{above} choose {below}"
+            return (
+                f"{_one(above)}/{_one(below)} "
+                if node.get("linethickness") is None
+                else f"{above} choose {below}"
+            )
         case "msqrt", _:
             return f"√{_one(''.join(parts))}"
         case "mover", [letter, accent] if accent in _ACCENTS:
             return f"{letter}_{_ACCENTS[accent]} "
         case "msup", [base, "⊤" | "′" as mark]:
             return base.rstrip() + mark.replace("⊤", "ᵀ")
+        case "msubsup", [base, below, "⊤"]:
+            return f"{base.rstrip()}_{_one(below)}ᵀ"
         case "msub" | "munder", [base, below]:
             return f"{base.rstrip()}_{_one(below)} "
         case "msup" | "mover", [base, above]:
@@ -49,9 +56,8 @@ def _written(node: Element) -> str:
     if node.tag == "mo" and node.text in _SPACED and node.get("lspace") != "0":
         return f" {node.text} "
     # A bold or a curly letter becomes the letter itself, which every font has.
-    own = unicodedata.normalize("NFKC", node.text or "") if node.tag == "mi" else node.text or ""
-    joined = own.replace("\N{FUNCTION APPLICATION}", " ").replace(",", ", " if node.tag == "mo" else ",") + "".join(parts)
-    return re.sub(r" +(?=[),/\]])|(?<=[a-z]{3}) +(?=\()", "", joined)
+    own = unicodedata.normalize("NFKC", node.text or "").translate(_SIGNS) if node.tag != "mn" else node.text
+    return re.sub(r" +(?=[),/\]])|(?<=[a-z]{3}) +(?=\()", "", (own or "") + "".join(parts))
 
 
 def _one(text: str) -> str:

@@ -1,0 +1,92 @@
+"""Times the workbench in headless Chromium, beside the command on the same text.
+
+Run: python tests/benchmarks/workbench.py SITE
+
+SITE is a built book. One visit fills the browser's cache. Each figure is then the median of five fresh loads.
+The clock runs from the press of Check, or of "Edit and run", until a verdict is in the page.
+An edit adds 0 to a step, in a new way each time, and its clock runs until every line has its verdict.
+"""
+
+import functools
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+REPEATS = 5
+TEXTS = {
+    "the first example": "workbench/?example=a-slip-to-find",
+    "a `= ?`": "workbench/?example=derive-a-posterior",
+    "beta-posterior": "coins/beta-posterior/",
+    "normal-normal": "gaussians/normal-normal/",
+    "ridge-is-map": "regularisation/ridge-is-map/",
+}
+SETTLED = ".workbench:is([data-state=proved], [data-state=refuted], [data-state=undecided])"
+
+
+class Host(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+def edited(text, count):
+    if "= ?" in text:
+        return text.replace("Gamma(a, b)", f"Gamma(a + {count}, b)")
+    return text.replace("\n  = ", f"\n  = {count}*0 + ", 1)
+
+
+def visit(context, address):
+    """The text; and the seconds to its first verdict, to its last, and to the last after an edit."""
+    with context.new_page() as tab:
+        tab.set_default_timeout(300_000)
+        tab.goto(address, wait_until="networkidle")
+        time.sleep(2)  # the search index is built in a worker of its own
+        start = time.perf_counter()
+        tab.locator("a.run, [data-do=check]").first.click()
+        tab.wait_for_function("document.querySelector('.step[data-verdict]')")
+        first = time.perf_counter() - start
+        tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
+        whole, text, edits = time.perf_counter() - start, tab.input_value("textarea"), []
+        for count in range(1, 4):
+            tab.fill("textarea", edited(text, count))
+            start = time.perf_counter()
+            tab.click("[data-do=check]")
+            tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
+            edits.append(time.perf_counter() - start)
+        tab.evaluate("localStorage.clear()")
+    return text, (first, whole, median(edits))
+
+
+def command(text):
+    start = time.perf_counter()
+    words = [sys.executable, "-m", "derivations", "derive" if "= ?" in text else "check", "-"]
+    subprocess.run(words, input=text.encode(), capture_output=True)
+    return time.perf_counter() - start
+
+
+def main(site):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Host, directory=site))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sync_playwright() as playwright, TemporaryDirectory() as profile:
+        chromium = shutil.which("chromium")
+        context = playwright.chromium.launch_persistent_context(profile, executable_path=chromium)
+        print("| Text | First verdict | Every verdict | After an edit | The command |\n|---|---|---|---|---|")
+        for name, url in TEXTS.items():
+            (text, _), *visits = (
+                visit(context, f"http://127.0.0.1:{server.server_port}/{url}") for _ in range(REPEATS + 1)
+            )
+            figures = [*map(median, zip(*(times for _, times in visits), strict=True))]
+            figures.append(median(command(text) for _ in range(REPEATS)))
+            print(f"| {name} | {' | '.join(f'{one:.2f}' for one in figures)} |", flush=True)
+        context.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
