@@ -237,16 +237,14 @@ def test_a_link_that_a_table_has_cut_is_reported():
 def test_a_line_folds_if_it_is_marked_and_is_an_equality_before_the_last():
     [chain] = parse_document("let a: real\n\na\n= a + 0\n= 0 + a\n<= a + 1\n= 1 + a")
     lines = tuple(replace(line, routine=k != 2) for k, line in enumerate(chain.lines, 1))
-    html = BeautifulSoup(
-        steps_html(replace(chain, lines=lines), "c", lambda line: prose(line.why)), "html.parser"
-    )
+    html = BeautifulSoup(steps_html(replace(chain, lines=lines), "c", lambda line: line.why), "html.parser")
     assert [step["id"] for step in html.select(".routine")] == ["c-1"]
 
 
 def test_several_suppositions_are_listed_with_commas():
     [chain] = parse_document("let a, b, c: real\n\nsuppose a > 0, b > 0, c > 0\na\n= a + 0")
     assert (
-        BeautifulSoup(steps_html(chain, "c", lambda line: prose(line.why)), "html.parser").p.text
+        BeautifulSoup(steps_html(chain, "c", lambda line: line.why), "html.parser").p.text
         == "Suppose a>0, b>0 and c>0."
     )
 

@@ -9,6 +9,7 @@ from derivations.book.interactive.trees import data_script, require
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
 from derivations.book.prose import prose, sentence
+from derivations.book.workbench.links import to_working
 from derivations.notation.document import Chain
 from derivations.notation.latex import latex, name_latex, relation_latex
 from derivations.notation.mathml import typeset
@@ -35,10 +36,13 @@ def exercises(block: Block, page: Page) -> str:
     if unknown := [number for number in chosen if number not in numbered]:
         raise PageError(f"there is no exercise {unknown[0]}; this result has {len(numbered)}")
     require(page, *_ASSETS)
-    return "".join(exercise_html(numbered[number], int(number)) for number in chosen)
+    return "".join(
+        exercise_html(numbered[number], int(number), to_working(page, page.result, int(number)))
+        for number in chosen
+    )
 
 
-def exercise_html(exercise: Exercise, number: int) -> str:
+def exercise_html(exercise: Exercise, number: int, link: str = "") -> str:
     anchor = f"exercise-{number}"
     if exercise.slip:
         task = steps_html(exercise.chain, anchor, lambda line: prose(line.why)) + _line_choice(
@@ -51,7 +55,7 @@ def exercise_html(exercise: Exercise, number: int) -> str:
         solution = steps_html(exercise.chain, anchor, lambda line: prose(line.why))
     return (
         f'<div class="exercise" id="{anchor}"><p class="label">Exercise {number}</p>'
-        f"{_paragraphs(exercise.question)}{task}"
+        f"{_paragraphs(exercise.question)}{task}{link}"
         f"<details><summary>Hint</summary>{_paragraphs(exercise.hint)}</details>"
         '<details class="exercise-solution" data-search-exclude>'
         f"<summary>Solution</summary>{solution}</details></div>"

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from derivations.book.contents import WORKBENCH, url_of
 from derivations.book.page import Page
-from derivations.results.export import deriv_text, lemmas_text
+from derivations.results.export import deriv_text, lemmas_text, working_text
 from derivations.results.result import Result
 
 LEMMAS = "lemmas.txt"
@@ -27,9 +27,9 @@ def to_text(page: Page, name: str, text: str) -> str:
     return _link(page, "Edit and run", page.attach(f"{name}.txt", text))
 
 
-def to_working(page: Page, name: str, text: str) -> str:
-    """To a text that the reader has yet to finish."""
-    return _link(page, "Check my working", page.attach(f"{name}.txt", text), exercise=name)
+def to_working(page: Page, result: Result, number: int) -> str:
+    file = page.attach(f"exercise-{number}.txt", working_text(result.exercises[number - 1], result.id))
+    return _link(page, "Check my working", file, exercise=str(number))
 
 
 def _source(result: Result) -> str:

@@ -1,4 +1,4 @@
-"""The files that run the checker in a browser. Others' are fetched once, at pinned versions, into the cache."""
+"""The files that run the checker in a browser. All but our own are fetched once, at pinned versions."""
 
 from __future__ import annotations
 

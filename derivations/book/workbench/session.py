@@ -36,11 +36,11 @@ class Session:
         self._library = Library(self._chains, runner)
 
     def answer(self, text: str) -> Iterator[str]:
-        """As JSON: `error` alone; or else `document`, a `verdict` for each of the reader's steps, and `done`."""
+        """As JSON: `error` alone; or else `document`, a `verdict` for each step, and `done`."""
         events = self._derived(text) if asks(text) else self._checked(text)
         return (json.dumps(event) for event in events)
 
-    def _chains(self, id: str) -> list[Chain]:
+    def _chains(self, id: str) -> Sequence[Chain]:
         if id not in self._results:
             raise LookupError(f"there is no result {id}; {nearest(id, self._results)}".rstrip("; "))
         return parse_document(self._lemmas(id))

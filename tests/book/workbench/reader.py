@@ -7,7 +7,13 @@ from playwright.sync_api import Page, expect
 # For a machine that is doing much else. Nothing here is a test of speed.
 PATIENCE_MS = 300_000
 SETTLED = ".workbench:not([data-state=loading], [data-state=checking])"
-SLIP = "let a, b: positive\ntheta ~ Beta(a, b)\n\nE[theta]\n  = Beta(a + 1, b) / Beta(a, b)\n  = a / (a + b + 1)\n"
+SLIP = """let a, b: positive
+theta ~ Beta(a, b)
+
+E[theta]
+  = Beta(a + 1, b) / Beta(a, b)
+  = a / (a + b + 1)
+"""
 MARKS = """() => [...document.querySelectorAll(".bench-rows > div")]
   .flatMap((row, k) => (row.dataset.verdict ? [[k + 1, row.dataset.verdict]] : []))"""
 

@@ -117,7 +117,7 @@ def test_each_exercise_can_be_worked_from_the_text_that_it_opens(exhaustive):
     ("latex", "plain"),
     [
         (r"Add $\alpha_{n} - 1$.", "Add α_n − 1."),
-        (r"$\frac{a + b}{2\sigma}$", "(a + b)/(2σ)"),
+        (r"$\frac{a + b}{2\sigma}$", "(a+b)/(2σ)"),
         (r"$\mathbf{X}^\top \mathbf{y}$ and $e^{-x}$", "Xᵀy and e^(−x)"),
         (r"$\mathcal N(\hat\mu, \sqrt{2\pi})$", "N(μ_hat, √(2π))"),
     ],

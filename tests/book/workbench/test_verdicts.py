@@ -90,10 +90,9 @@ def test_an_expression_at_the_limit_of_depth_does_not_end_the_worker(running):
 
 @pytest.mark.exhaustive
 def test_a_line_that_takes_too_long_is_undecided_and_the_page_goes_on(running):
-    names = "a + b + c + d + f + g + h + k"
-    running.editor.fill(
-        f"let {names.replace(' +', ',')}: real\n({names})^41\n  = ({names})^40*({names} + 1) - ({names})^40\na + a\n  = 2*a"
-    )
+    left = "1/(a^2 + b^2 + c^2 + d^2 + 1)^7 + 1/(a^4 + b^2 + f^2 + g^2 + 2)^7 + 1/(a^2 + c^4 + f^2 + 3)^7"
+    right = "1/(a^2 + b^2 + c^2 + d^2 + 2)^7 + 1/(a^4 + b^2 + f^2 + g^2 + 3)^7"
+    running.editor.fill(f"let a, b, c, d, f, g: real\n{left}\n  >= {right}\na + a\n  = 2*a")
     running.press("Check")
     running.sees("#own-1-1", "Waiting")
     running.tab.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
