@@ -21,6 +21,7 @@ def document_html(
     anchor: str,
     verdicts: Sequence[LineReport] = (),
     meanings: Mapping[tuple[int, str], str] | None = None,
+    foot: str = "",
 ) -> str:
     """The chains with their declarations. `remarks` are by line, counted as the chains count them.
 
@@ -42,7 +43,8 @@ def document_html(
             lines.append(replace(line, number=numbered if verdicts else line.number, why=why))
             done = line.number
         shown = replace(chain, lines=tuple(lines))
-        parts += [opening, steps_html(shown, f"{anchor}-{k}", lambda line: line.why)]
+        steps = steps_html(shown, f"{anchor}-{k}", lambda line: line.why, foot=foot * (k == len(chains)))
+        parts += [opening, steps]
         parts.append(granted_html(own, chain.scope))
     parts.append(_paragraph(remarks, done + 1, max(remarks, default=0)))
     return f'<div class="derivation">{"".join(parts)}</div>'

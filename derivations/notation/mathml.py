@@ -18,7 +18,13 @@ class BadLatex(BadInput):
 if sys.platform == "emscripten":
     # math-core has no build for a browser, so the workbench lends us Temml.
     from pyodide.ffi import JsException as LatexError
-    from workbench_host import mathml as _converted
+    from workbench_host import temml
+
+    from derivations.notation.temml import as_math_core
+
+    def _converted(tex: str, display: bool) -> str:
+        return as_math_core(temml(tex, display))
+
 else:
     from math_core import LatexError, LatexToMathML
 

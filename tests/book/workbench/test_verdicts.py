@@ -66,6 +66,13 @@ def test_a_refuted_line_is_typeset_beside_its_counterexample(running):
     assert "with a = 1, b = 2 the line above is 1/3 and this line is 1/4" in step.inner_text()
 
 
+def test_a_line_that_wraps_shows_a_multiplication_only_between_factors(running):
+    sums = " * ".join(f"Sum((x[i] + a + b + {k})*(x[i] - a - b)*log(a + b), (i, 1, n))" for k in (1, 2))
+    running.check(f"let n: size\nlet x: vector(n)\nlet a, b: positive\n{sums}\n  = -(-{sums})")
+    before = "parts => parts.map((part) => part.previousElementSibling.textContent.trim().at(-1))"
+    assert set(running.tab.locator(".step .factor").evaluate_all(before)) == {")"}
+
+
 def test_a_question_is_worked_out_and_its_steps_can_be_edited(running):
     model = "let n: size\nlet a, b: positive\nr ~ Gamma(a, b)\nx[i] ~ Poisson(r) for i in 1..n\np(r | x) = ?"
     assert running.check(model) == "proved"

@@ -167,7 +167,7 @@
     [fault, verdicts].forEach((part) => part.replaceChildren());
     if (!button("stop").disabled) checker.stop();
     run = null;
-    setState("idle", canRun ? "Or press Ctrl+Enter." : "");
+    setState("idle", canRun && matchMedia("(pointer: fine)").matches ? "Or press Ctrl+Enter." : "");
     if (!canRun) sayHowToServe();
     return !found.error;
   }

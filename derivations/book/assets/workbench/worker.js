@@ -49,7 +49,7 @@ async function start({ files, lemmas }) {
   python.registerJsModule("workbench_host", {
     results: Object.keys(lemmas),
     lemmas: (id) => fetchedAtOnce(lemmas[id], "text"),
-    mathml: (tex, displayMode) => temml.renderToString(tex, { displayMode, throwOnError: true, wrap: "none" }),
+    temml: (tex, displayMode) => temml.renderToString(tex, { displayMode, throwOnError: true, wrap: "none" }),
     installSympy() {
       postMessage({ event: "loading", what: "SymPy" });
       install(fetchedAtOnce(files.sympy, "arraybuffer"));
