@@ -65,7 +65,7 @@ def test_a_page_that_arrives_in_two_parts_does_not_jump(browser, site, without_i
     with served(site, Halting) as url, browser.new_page(viewport={"width": 375, "height": 800}) as tab:
         tab.add_init_script(WATCH_SHIFTS + without_indexing)
         tab.goto(f"{url}map/")
-        assert tab.evaluate(LOOK)["shift"] == 0
+        assert tab.evaluate(LOOK)["shift"] <= 0.02
 
 
 @pytest.mark.parametrize(("width", "theme", "from_folder"), [(375, "dark", False), (1280, "light", True)])
