@@ -69,37 +69,39 @@ class Session:
         if derived.report.error:
             yield _error(derived.report)
             return
-        # What was worked out holds the reader's own steps too, but for the chains that have a fault.
-        own = {line.line: line for line in derived.report.lines}
-        faults = {number for number, line in own.items() if line.verdict != PROVED}
-        faulty = [one for one in without_questions(text) if faults & {line.number for line in one.lines}]
-        worked = derived.checked
-        parts = [document_html(faulty, {}, "own")] * bool(faulty)
-        parts.append(
+        faulty, worked = _with_faults(text, derived.report), derived.checked
+        parts = [document_html(faulty.chains, {}, "own")] * bool(faulty.chains)
+        parts += [
             document_html(worked.chains, derived.remarks, "worked", worked.report.lines, derived.meanings)
-        )
+        ]
         yield {"event": "document", "html": "<hr>".join(parts)}
-        for k, chain in enumerate(faulty, 1):
-            for index, line in enumerate(chain.lines, 1):
-                yield _verdict(own.pop(line.number), chain, f"own-{k}-{index}")
+        for k, (chain, report) in enumerate(zip(faulty.chains, faulty.report.chains, strict=True), 1):
+            yield from (_verdict(one, chain, f"own-{k}-{index}") for index, one in enumerate(report.lines, 1))
         for k, report in enumerate(worked.report.chains, 1):
             for index, step in enumerate(report.lines, 1):
                 yield {"event": "verdict", "step": f"worked-{k}-{index}", "verdict": step.verdict, "html": ""}
-        for step in own.values():
-            yield {"event": "verdict", "line": step.line, "verdict": step.verdict}
+        for step in derived.report.lines:
+            if step not in faulty.report.lines:
+                yield _on_line(step.line, step.verdict, step.reason)
         for answer in derived.answers:
-            verdict = PROVED if answer.tree else UNDECIDED
-            reason = answer.reason and f"<p>no closed form was found: {message_html(answer.reason)}</p>"
-            yield {"event": "verdict", "line": answer.line, "verdict": verdict, "html": reason}
+            reason = "" if answer.tree else f"no closed form was found: {answer.reason}"
+            yield _on_line(answer.line, PROVED if answer.tree else UNDECIDED, reason)
         found = sum(bool(answer.tree) for answer in derived.answers)
-        summary = f"{found} of {counted(len(derived.answers), 'question')} answered"
+        lines = tally(Report(_NAME, (*faulty.report.chains, *worked.report.chains)))
         yield {
             "event": "done",
             "verdict": derived.verdict,
-            "summary": f"{summary}, {counted(len(worked.report.lines), 'line')} proved",
+            "summary": f"{found} of {counted(len(derived.answers), 'question')} answered, {lines}",
             "latex": latex_document(worked, worked=True),
             "worked": derived.text,
         }
+
+
+def _with_faults(text: str, report: Report) -> Checked:
+    """The reader's own chains that are not proved, which `derive` leaves out of what it prints."""
+    faults = {one.lines[0].line: one for one in report.chains if one.verdict != PROVED}
+    chains = tuple(one for one in without_questions(text) if one.lines[0].number in faults)
+    return Checked(Report(_NAME, tuple(faults[one.lines[0].number] for one in chains)), chains)
 
 
 def _reasons(text: str, chains: Sequence[Chain]) -> dict[int, str]:
@@ -113,7 +115,12 @@ def _error(report: Report) -> Event:
     return {"event": "error", "html": message_html(report.error), "line": line, "column": column}
 
 
+def _on_line(line: int, verdict: str, reason: str, more: str = "") -> Event:
+    html = (reason and f"<p>{message_html(reason)}</p>") + more
+    return {"event": "verdict", "line": line, "verdict": verdict, "html": html}
+
+
 def _verdict(report: LineReport, chain: Chain, step: str) -> Event:
-    reason = report.reason and f"<p>{message_html(report.reason)}</p>"
-    html = reason + "".join(map(note_html, report.notes)) + granted_html([report], chain.scope)
-    return {"event": "verdict", "line": report.line, "step": step, "verdict": report.verdict, "html": html}
+    """On a line of the editor, and on the step of the document that shows it."""
+    remarks = "".join(map(note_html, report.notes)) + granted_html([report], chain.scope)
+    return {**_on_line(report.line, report.verdict, report.reason, remarks), "step": step}

@@ -78,10 +78,12 @@ def test_a_citation_of_no_result_names_the_nearest(answer):
 
 
 def test_a_wrong_step_above_a_question_is_shown_and_other_questions_are_answered(answer):
-    events = answer("let a: positive\nx ~ Gamma(a, 2)\nE[x]\n  = a\n  = ?\n\nVar[x] = ?")
+    events = answer("let a: positive\nx ~ Gamma(a, 2)\nE[x]\n  = a/2 = a\n  = ?\n\nVar[x] = ?")
     marks = {one["line"]: one["verdict"] for one in events if "line" in one}
     assert marks == {4: "refuted", 5: "undecided", 7: "proved"}
-    assert events[-1]["summary"].startswith("1 of 2 questions answered")
+    assert (
+        events[-1]["summary"].startswith("1 of 2 questions answered") and "1 refuted" in events[-1]["summary"]
+    )
     assert all(f'id="{one["step"]}"' in events[0]["html"] for one in events if "step" in one)
 
 
