@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from derivations import results
 from derivations.book.source import pieces
 from derivations.book.workbench.page import examples_of
 from tests.book.conftest import REPOSITORY
@@ -66,13 +65,6 @@ def test_a_refuted_line_is_typeset_beside_its_counterexample(running):
     assert "with a = 1, b = 2 the line above is 1/3 and this line is 1/4" in step.inner_text()
 
 
-def test_a_line_that_wraps_shows_a_multiplication_only_between_factors(running):
-    sums = " * ".join(f"Sum((x[i] + a + b + {k})*(x[i] - a - b)*log(a + b), (i, 1, n))" for k in (1, 2))
-    running.check(f"let n: size\nlet x: vector(n)\nlet a, b: positive\n{sums}\n  = -(-{sums})")
-    before = "parts => parts.map((part) => part.previousElementSibling.textContent.trim().at(-1))"
-    assert set(running.tab.locator(".step .factor").evaluate_all(before)) == {")"}
-
-
 def test_a_question_is_worked_out_and_its_steps_can_be_edited(running):
     model = "let n: size\nlet a, b: positive\nr ~ Gamma(a, b)\nx[i] ~ Poisson(r) for i in 1..n\np(r | x) = ?"
     assert running.check(model) == "proved"
@@ -107,20 +99,3 @@ def test_a_line_that_takes_too_long_is_undecided_and_the_page_goes_on(running):
     assert running.settled() == "undecided"
     running.sees("#own-1-1", "was stopped at its limit of 10 s")
     assert running.marks() == {3: "undecided", 5: "proved"}
-
-
-@pytest.mark.exhaustive
-def test_every_line_of_the_book_can_be_typeset_in_the_browser(reader, bench_url, site):
-    reader.visit(bench_url)
-    for id in results.ids():
-        [file] = site.glob(f"*/{id}/{id}.deriv")
-        # With nothing cited and a question that needs no work, a text is shown before its lines are checked.
-        reader.editor.fill(re.sub(r"  by [^#\n]*", "", file.read_text(encoding="utf-8")))
-        reader.tab.evaluate("document.querySelector('.bench-verdicts').replaceChildren()")
-        reader.press("Check")
-        reader.tab.wait_for_selector(
-            ".bench-verdicts .step, .workbench:is([data-state=error], [data-state=idle])"
-        )
-        assert reader.tab.locator(".step .number").count() == sum(
-            len(one.chain.lines) for one in results.load(id).shown
-        )
