@@ -2,12 +2,13 @@
 
 Run: python tests/benchmarks/workbench.py SITE
 
-SITE is a built book. One visit fills the browser's cache. Each figure is then the median of five fresh loads.
+SITE is a built book. One visit fills the browser's cache. Each figure is the median of three more.
 The clock runs from the press of Check, or of "Edit and run", until a verdict is in the page.
-An edit adds 0 to a step, in a new way each time, and its clock runs until every line has its verdict.
+An edit adds 0 to a step, or changes a prior, and its clock runs until every line has its verdict.
 """
 
 import functools
+import re
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-REPEATS = 5
+REPEATS = 3
 TEXTS = {
     "the first example": "workbench/?example=a-slip-to-find",
     "a `= ?`": "workbench/?example=derive-a-posterior",
@@ -36,14 +37,14 @@ class Host(SimpleHTTPRequestHandler):
         pass
 
 
-def edited(text, count):
-    if "= ?" in text:
-        return text.replace("Gamma(a, b)", f"Gamma(a + {count}, b)")
-    return text.replace("\n  = ", f"\n  = {count}*0 + ", 1)
+def edits(text):
+    """With a step changed, and with the first law changed, which may touch every line."""
+    step = text.replace("\n  = ", "\n  = 0 + ", 1).replace("p(r | x) = ?", "E[r | x] = ?")
+    return step, re.sub(r"(?m)(~ \w+\([^,]+, )", r"\g<1>2*", text, count=1)
 
 
 def visit(context, address):
-    """The text; and the seconds to its first verdict, to its last, and to the last after an edit."""
+    """The text; and the seconds to its first verdict, to its last, and to the last after each edit."""
     with context.new_page() as tab:
         tab.set_default_timeout(300_000)
         tab.goto(address, wait_until="networkidle")
@@ -53,15 +54,15 @@ def visit(context, address):
         tab.wait_for_function("document.querySelector('.step[data-verdict]')")
         first = time.perf_counter() - start
         tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
-        whole, text, edits = time.perf_counter() - start, tab.input_value("textarea"), []
-        for count in range(1, 4):
-            tab.fill("textarea", edited(text, count))
+        whole, text, later = time.perf_counter() - start, tab.input_value("textarea"), []
+        for edited in edits(text):
+            tab.fill("textarea", edited)
             start = time.perf_counter()
             tab.click("[data-do=check]")
             tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
-            edits.append(time.perf_counter() - start)
+            later.append(time.perf_counter() - start)
         tab.evaluate("localStorage.clear()")
-    return text, (first, whole, median(edits))
+    return text, (first, whole, *later)
 
 
 def command(text):
@@ -77,7 +78,7 @@ def main(site):
     with sync_playwright() as playwright, TemporaryDirectory() as profile:
         chromium = shutil.which("chromium")
         context = playwright.chromium.launch_persistent_context(profile, executable_path=chromium)
-        print("| Text | First verdict | Every verdict | After an edit | The command |\n|---|---|---|---|---|")
+        print("| Text | First verdict | Every verdict | A step changed | The prior changed | The command |")
         for name, url in TEXTS.items():
             (text, _), *visits = (
                 visit(context, f"http://127.0.0.1:{server.server_port}/{url}") for _ in range(REPEATS + 1)

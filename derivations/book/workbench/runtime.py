@@ -45,6 +45,7 @@ _OWN_COPIES = {
     "temml": f"temml-{TEMML}/",
     **{name: f"{name}-{version}.zip" for name, version in _WHEELS.items()},
 }
+_STANDARD_LIBRARY = f"{_OWN_COPIES['pyodide']}python_stdlib.zip"
 _DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
 _ELSEWHERE = {
     "pyodide": _DISTRIBUTION,
@@ -67,7 +68,7 @@ _BYTECODE = Path(__file__).with_name("bytecode.py")
 _RUN_UNDER_NODE = f"""
 const {{ loadPyodide }} = await import("./{_OWN_COPIES["pyodide"]}pyodide.mjs");
 const python = await loadPyodide();
-python.mountNodeFS("/archives", ".");
+python.mountNodeFS("/archives", "archives");
 python.runPython((await import("node:fs")).readFileSync(0, "utf8"));
 """
 _PATIENCE_SECONDS = 600
@@ -123,9 +124,8 @@ def _fetched() -> dict[str, bytes]:
                     content = archive.extractfile(f"package/{member}")
                     assert content
                     files[_OWN_COPIES[name] + member] = content.read()
-        files |= _compiled(
-            {_OWN_COPIES[name]: _verified(folder, name).read_bytes() for name in _WHEELS}, files
-        )
+        archives = {_OWN_COPIES[name]: _verified(folder, name).read_bytes() for name in _WHEELS}
+    files |= _compiled({**archives, _STANDARD_LIBRARY: files[_STANDARD_LIBRARY]}, files)
     cache.keep(entry, key, files)
     return files
 
@@ -152,12 +152,14 @@ def _verified(folder: str, name: str) -> Path:
 def _compiled(archives: Mapping[str, bytes], files: Mapping[str, bytes]) -> dict[str, bytes]:
     python = {name: file for name, file in files.items() if name.startswith(_OWN_COPIES["pyodide"])}
     with TemporaryDirectory() as folder:
-        Path(folder, _OWN_COPIES["pyodide"]).mkdir()
-        for name, content in {**python, **archives}.items():
-            Path(folder, name).write_bytes(content)
+        places = {name: Path(folder, "archives", Path(name).name) for name in archives}
+        contents = {Path(folder, name): file for name, file in python.items()}
+        for path, content in (contents | {places[name]: archives[name] for name in archives}).items():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
         command = ("node", "--input-type=module", "--eval", _RUN_UNDER_NODE)
         _run(folder, *command, given=_BYTECODE.read_bytes())
-        return {name: Path(folder, name).read_bytes() for name in archives}
+        return {name: path.read_bytes() for name, path in places.items()}
 
 
 def _run(folder: str, program: str, *arguments: str, given: bytes = b"") -> None:
