@@ -10,7 +10,7 @@ from typing import TypeAlias, TypedDict
 
 import numpy as np
 
-from derivations.book.interactive.spellings import densities, functions
+from derivations.book.interactive.spellings import densities
 from derivations.book.interactive.trees import Json, browser_tree
 from derivations.book.page import PageError
 from derivations.derive.explicit import of_values
@@ -41,7 +41,6 @@ class Key(TypedDict):
     without: list[str]
     units: list[str]
     variable: str  # that of which the answer is a density, if it may be given by its family's name
-    functions: dict[str, Json]
     densities: dict[str, Json]
 
 
@@ -66,7 +65,6 @@ def answer_key(exercise: Exercise) -> Key:
         "without": list(exercise.without),
         "units": [word for word in _units(exercise.question) if not names or _is_no_formula(word, names)],
         "variable": variable,
-        "functions": functions(),
         "densities": densities() if variable else {},
     }
 

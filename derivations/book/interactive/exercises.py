@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from derivations.book.interactive.answers import Key, answer_key
+import json
 
 from derivations.book.chain import steps_html, suppositions
+from derivations.book.interactive.answers import Key, answer_key
+from derivations.book.interactive.spellings import functions
 from derivations.book.interactive.trees import data_script, require
 from derivations.book.layout import line_html
 from derivations.book.page import Block, Page, PageError
@@ -36,7 +38,11 @@ def exercises(block: Block, page: Page) -> str:
     if unknown := [number for number in chosen if number not in numbered]:
         raise PageError(f"there is no exercise {unknown[0]}; this result has {len(numbered)}")
     require(page, *_ASSETS)
-    return "".join(
+    # Beside the page, since it would be a large part of each box.
+    table = page.attach(
+        "functions.js", f"(window.Derivations ??= {{}}).functions = {json.dumps(functions())};"
+    )
+    return f'<script defer src="{table}"></script>' + "".join(
         exercise_html(numbered[number], int(number), to_working(page, page.result, int(number)))
         for number in chosen
     )

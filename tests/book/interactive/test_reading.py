@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from derivations.book.interactive.answers import answer_key
-from derivations.book.interactive.spellings import densities
+from derivations.book.interactive.spellings import densities, functions
 from derivations.derive.explicit import explicit
 from derivations.notation.errors import NotationError, ShapeMismatch, Unsupported
 from derivations.notation.latex import latex
@@ -81,7 +81,7 @@ READ = """([texts, exercise, given]) => texts.map((text) => {
 @pytest.fixture(scope="module")
 def in_the_box(scripts):
     """For each text, its entries or a message."""
-    key = answer_key(EXERCISE)
+    key = {**answer_key(EXERCISE), "functions": functions()}
     return lambda *texts, **changes: scripts.evaluate(READ, [texts, key | changes, VALUES])
 
 

@@ -87,7 +87,7 @@
   const readings = (error) => error.readings?.flatMap((tree, k) => [k ? " or " : " ", mathml.formula(tree)]) ?? [];
 
   function answerBox(form) {
-    const exercise = JSON.parse(form.querySelector("script").textContent);
+    const exercise = { functions: book.functions, ...JSON.parse(form.querySelector("script").textContent) };
     const [input, preview] = [form.querySelector("input"), form.querySelector(".exercise-preview")];
 
     function read(understood, otherwise) {
