@@ -18,6 +18,7 @@ import derivations
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "derivations"
+IN_A_BROWSER = ["pyodide", "workbench_host"]
 GROUND = ["errors", "cache", "style"]
 LAYERS = ["notation", "kernel", "search", "refute", "check", "derive", "results", "fit", "book", "cli"]
 # Where less is allowed than all that lies below: kernel and refuter must not lean on each other.
@@ -83,7 +84,7 @@ def test_every_package_that_is_imported_is_declared(folder, extras):
     declared = set(map(plain, [*project["dependencies"], *optional]))
     imported = {name.split(".")[0] for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
     outside, providers = (
-        imported - {*sys.stdlib_module_names, "derivations", "tests"},
+        imported - {*sys.stdlib_module_names, "derivations", "tests", *IN_A_BROWSER},
         packages_distributions(),
     )
     assert outside

@@ -24,7 +24,6 @@ from derivations.check import pool
 from derivations.check.report import PROVED, Report
 from derivations.errors import summary
 from derivations.notation.encoding import decode
-from derivations.results import writing
 from derivations.results.fingerprints import fingerprints
 
 Made = TypeVar("Made")
@@ -41,9 +40,8 @@ class Edition:
             f"{file.parent.name.replace('_', '-')}/{id}.md": id for id, file in self._files.items()
         }
         self._proofs = {id: proof for id in self._files if (proof := press.proofs.at_hand(id))}
-        written = results.entries()
-        entries = _entries(written)
-        self._exercises = {one.id: fingerprints(one) for one in written}
+        entries = _entries()
+        self._exercises = {one.id: fingerprints(self._files[one.id]) for one in entries}
         self.titles = {path: _title(path, text) for path, text in self._sources.items()}
         self.titles |= self._owners | {entry.path: entry.title for entry in entries}
         self.contents = Book({entry.id: entry for entry in entries}, _chapters(self.titles), repository)
@@ -144,7 +142,7 @@ def _sources(docs: Path) -> dict[str, str]:
     return {path.as_posix(): text.replace("\r\n", "\n") for path, text in texts.items()}
 
 
-def _entries(written: Iterable[writing.Entry]) -> list[Entry]:
+def _entries() -> list[Entry]:
     return [
         Entry(
             one.id,
@@ -155,7 +153,7 @@ def _entries(written: Iterable[writing.Entry]) -> list[Entry]:
             name=one.name.replace("'", "’"),
             after=one.after,
         )
-        for one in written
+        for one in results.entries()
     ]
 
 

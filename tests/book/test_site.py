@@ -112,6 +112,7 @@ def test_no_link_is_dead_and_no_anchor_is_repeated(site, pages):
         for node in page.select("a[href], img[src]"):
             address = urljoin(f"http://book.invalid/{url}", node.get("href") or node.get("src"))
             target, anchor = urldefrag(address.removeprefix("http://book.invalid/"))
+            target = target.partition("?")[0]
             if target in pages:
                 found = not anchor or unquote(anchor) in anchors[target]
             else:

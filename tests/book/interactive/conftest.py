@@ -29,11 +29,16 @@ def page_file(tmp_path):
             (tmp_path / attachment).write_text(text, encoding="utf-8")
         assets = [THEME, *(ASSETS / asset for asset in ["steps.css", "book.css", *page.required])]
         tags = {".css": '<link rel="stylesheet" href="{}">', ".js": '<script defer src="{}"></script>'}
+        links = {
+            kind: "".join(tag.format(asset.as_uri()) for asset in assets if asset.suffix == kind)
+            for kind, tag in tags.items()
+        }
         (tmp_path / "index.html").write_text(
             '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-            + "".join(tags[asset.suffix].format(asset.as_uri()) for asset in assets)
+            + links[".css"]
             + '<body dir="ltr" data-md-color-scheme="default"><div class="md-content">'
-            + f'<article class="md-content__inner md-typeset">{content}</article></div><p id="after">After',
+            + f'<article class="md-content__inner md-typeset">{content}</article></div>'
+            + f'<p id="after">After</p>{links[".js"]}',
             encoding="utf-8",
         )
         return (tmp_path / "index.html").as_uri()

@@ -204,7 +204,7 @@ def test_a_record_that_is_rubbish_or_no_longer_right_is_not_done(reader, rubbish
 def test_a_changed_exercise_is_not_done(context, reader):
     reader.solve(PAGE)
     reader.answer(1, RIGHT)
-    first = fingerprints(results.entry("beta-posterior"))[0]
+    first = fingerprints(results.source("beta-posterior"))[0]
     context.route(
         re.compile("/$"),
         lambda one: one.fulfill(body=one.fetch().text().replace(first, "new"), content_type="text/html"),
@@ -225,17 +225,17 @@ def test_a_changed_exercise_is_not_done(context, reader):
     ],
 )
 def test_a_fingerprint_follows_its_own_exercise_alone(tmp_path, monkeypatch, old, new, changed):
-    before, source = fingerprints(results.entry("beta-posterior")), results.source("beta-posterior")
+    before, source = fingerprints(results.source("beta-posterior")), results.source("beta-posterior")
     assert old in (text := source.read_text(encoding="utf-8"))
     (tmp_path / "coins").mkdir()
     (tmp_path / "coins" / source.name).write_text(text.replace(old, new), encoding="utf-8")
     monkeypatch.setattr(results, "FOLDER", tmp_path)
-    pairs = zip(before, fingerprints(results.entry("beta-posterior")), strict=True)
+    pairs = zip(before, fingerprints(results.source("beta-posterior")), strict=True)
     assert [k for k, (one, other) in enumerate(pairs, 1) if one != other] == changed
 
 
 def test_every_exercise_has_a_fingerprint_of_its_own():
-    found = {one.id: len(set(fingerprints(one))) for one in results.entries()}
+    found = {id: len(set(fingerprints(results.source(id)))) for id in results.ids()}
     assert found == {id: len(results.load(id).exercises) for id in results.ids()}
 
 
