@@ -30,8 +30,8 @@ def latex_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
         if report.verdict == PROVED:
             model, stated = _model(chain, stated)
             remarks = _remarks(chain, report, _escaped, lambda code: rf"\texttt{{{_escaped(code)}}}")
-            if worked:
-                model += _names(chain, defined)
+            model += _names(chain, defined) if worked else []
+            if worked and any(line.why for line in chain.lines):
                 items = [rf"  \item {_escaped(line.why)}" for line in chain.lines]
                 remarks = [r"\begin{enumerate}", *items, r"\end{enumerate}", *remarks]
             yield "\n".join([*model, chain_latex(chain), *remarks])

@@ -29,7 +29,7 @@ def to_text(page: Page, name: str, text: str) -> str:
 
 def to_working(page: Page, result: Result, number: int) -> str:
     file = page.attach(f"exercise-{number}.txt", working_text(result.exercises[number - 1], result.id))
-    return _link(page, "Check my working", file, exercise=str(number))
+    return _link(page, "Check my working", file)
 
 
 def _source(result: Result) -> str:

@@ -17,6 +17,7 @@ from derivations.notation.limits import MAX_CHARACTERS
 _ASSETS = ("editor.js", "texts.js", "checker.js", "workbench.js", "workbench.css")
 _MARKUP = """
 <div class="workbench" data-search-exclude>
+<p class="bench-origin"></p>
 <p class="bench-examples">Start from: {examples}</p>
 <div class="bench-source">
 <div class="bench-editor"><div class="bench-rows" aria-hidden="true"></div>
@@ -52,6 +53,7 @@ def workbench(block: Block, page: Page) -> str:
         "manifest": MANIFEST,
         "limit": MAX_CHARACTERS,
         "examples": {slugify(title, "-"): text for title, text in examples.items()},
+        "titles": {url_of(entry.path): entry.name or entry.title for entry in page.book.entries.values()},
         "lemmas": {id: url_of(entry.path) + LEMMAS for id, entry in page.book.entries.items()},
     }
     links = (f'<a href="?example={slugify(title, "-")}">{escape(title)}</a>' for title in examples)

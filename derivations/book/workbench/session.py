@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from derivations.book.chain import granted_html
@@ -50,7 +50,10 @@ class Session:
         if read.report.error:
             yield _error(read.report)
             return
-        yield {"event": "document", "html": document_html(read.chains, _reasons(text, read.chains), "own")}
+        yield {
+            "event": "document",
+            "html": document_html(read.chains, _reasons(comments(text), text, read.chains), "own"),
+        }
         [checker], reports = read.checkers, []
         for k, argument in enumerate(checker.arguments, 1):
             lines = []
@@ -70,10 +73,9 @@ class Session:
             yield _error(derived.report)
             return
         faulty, worked = _with_faults(text, derived.report), derived.checked
+        reasons = _reasons(derived.remarks, derived.text, worked.chains)
         parts = [document_html(faulty.chains, {}, "own")] * bool(faulty.chains)
-        parts += [
-            document_html(worked.chains, derived.remarks, "worked", worked.report.lines, derived.meanings)
-        ]
+        parts += [document_html(worked.chains, reasons, "worked", worked.report.lines, derived.meanings)]
         yield {"event": "document", "html": "<hr>".join(parts)}
         for k, (chain, report) in enumerate(zip(faulty.chains, faulty.report.chains, strict=True), 1):
             yield from (_verdict(one, chain, f"own-{k}-{index}") for index, one in enumerate(report.lines, 1))
@@ -93,7 +95,7 @@ class Session:
             "verdict": derived.verdict,
             "summary": f"{found} of {counted(len(derived.answers), 'question')} answered, {lines}",
             "latex": latex_document(worked, worked=True),
-            "worked": derived.text,
+            "worked": derived.text if worked.chains else "",
         }
 
 
@@ -104,10 +106,11 @@ def _with_faults(text: str, report: Report) -> Checked:
     return Checked(Report(_NAME, tuple(faults[one.lines[0].number] for one in chains)), chains)
 
 
-def _reasons(text: str, chains: Sequence[Chain]) -> dict[int, str]:
-    """The comments among the steps. The others can be read in the editor."""
-    among = {number for one in chains for number in range(one.number + 1, one.lines[-1].number + 1)}
-    return {number: comment for number, comment in comments(text).items() if number in among}
+def _reasons(remarks: Mapping[int, str], text: str, chains: Sequence[Chain]) -> dict[int, str]:
+    """The remarks on the steps and on their suppositions. The others can be read in the editor."""
+    shown = {number for one in chains for number in range(one.number + 1, one.lines[-1].number + 1)}
+    shown |= {number for number, line in enumerate(text.split("\n"), 1) if line.startswith("suppose")}
+    return {number: remark for number, remark in remarks.items() if number in shown}
 
 
 def _error(report: Report) -> Event:

@@ -14,7 +14,7 @@ from derivations.book.workbench import runtime
 from derivations.book.workbench.delivery import Delivery
 from tests.book.hosting import QuietHandler, served
 from tests.book.interactive.test_accessibility import AUDIT
-from tests.book.workbench.reader import SLIP
+from tests.book.workbench.reader import SLIP, Reader
 
 
 def link_to(text):
@@ -54,6 +54,9 @@ def test_check_my_working_starts_the_reader_off_and_proves_their_steps(reader, s
     reader.tab.keyboard.type("Beta(theta | 3, 2)\n  = 12*theta^2*(1 - theta)\n  = 12*theta^2 - theta^3")
     reader.tab.keyboard.press("Control+Enter")
     reader.sees(".bench-status", "2 of 3 lines proved, 1 refuted")
+    reader.sees(".bench-origin", "see heads, heads, tails")
+    reader.tab.get_by_role("link", name="the answer box").click()
+    reader.tab.wait_for_url("**/coins/beta-posterior/#exercise-1")
 
 
 def test_an_error_is_marked_at_its_line_and_column(running):
@@ -81,6 +84,7 @@ def test_it_downloads_as_deriv_and_as_latex(running):
     name, latex = running.download("Download LaTeX")
     assert name == "a-slip-to-find.tex" and latex.count(r"\begin{align*}") == 1
     assert r"\operatorname{Var}" in latex and "The chain at line 4 is refuted" in latex
+    running.sees(".bench-notice", "only the chains in which every line is proved")
 
 
 def test_markup_in_a_link_stays_text(running, bench_url):
@@ -128,6 +132,21 @@ def test_work_survives_a_reload_and_another_text(reader, site_url):
     reader.holds(original)
     reader.press("Bring them back")
     reader.holds("# mine")
+
+
+def test_two_tabs_keep_in_step_and_back_returns_to_the_same_text(reader, site_url):
+    other = Reader(reader.tab.context.new_page()).visit(f"{site_url}workbench/")
+    reader.visit(f"{site_url}workbench/").editor.fill("# first")
+    other.holds("# first")
+    other.tab.close()
+    reader.tab.get_by_role("link", name="A matrix gradient").click()
+    reader.holds(re.compile("matrix"))
+    reader.editor.fill("# second")
+    reader.press("Start again")
+    reader.editor.fill("# third")
+    expect(reader.tab.get_by_role("button", name="Bring them back")).to_have_count(0)
+    reader.tab.go_back()
+    reader.holds("# first")
 
 
 def test_a_link_holds_the_text(reader, new_reader, site_url):

@@ -20,6 +20,7 @@ from derivations.check.text import check_text
 from derivations.notation.parse import parse_document
 from derivations.notation.plain import without_latex
 from derivations.notation.text import step_text
+from derivations.notation.text import text as typed
 from derivations.results.export import lemmas_text, working_text
 
 
@@ -84,6 +85,7 @@ def test_a_wrong_step_above_a_question_is_shown_and_other_questions_are_answered
     assert (
         events[-1]["summary"].startswith("1 of 2 questions answered") and "1 refuted" in events[-1]["summary"]
     )
+    assert "left out" not in events[0]["html"]
     assert all(f'id="{one["step"]}"' in events[0]["html"] for one in events if "step" in one)
 
 
@@ -102,8 +104,8 @@ def test_each_exercise_can_be_worked_from_the_text_that_it_opens(exhaustive):
             text = working_text(exercise, id)
             if not exercise.slip:
                 steps = "\n".join(step_text(replace(line, why="")) for line in exercise.chain.lines)
-                assert text.endswith("\n  = ")
-                text = text.removesuffix("  = ") + steps
+                start = "" if text.endswith("\n  = ") else f"{typed(exercise.chain.start)}\n"
+                text = text.removesuffix("  = ") + start + steps
                 for name in {
                     one.name for line in exercise.chain.lines for one in line.by if "." not in one.name
                 }:
@@ -113,6 +115,11 @@ def test_each_exercise_can_be_worked_from_the_text_that_it_opens(exhaustive):
                     )
             report = check_text(text, library=library).report
             assert report.verdict == ("refuted" if exercise.slip else "proved"), f"{id}: {report}"
+
+
+@pytest.mark.parametrize(("id", "move"), [("kalman-gain", "4^2"), ("completing-the-square", "  = ")])
+def test_the_text_that_an_exercise_opens_holds_no_move_of_its_solution(id, move):
+    assert move not in working_text(results.load(id).exercises[0], id)
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,7 @@
 
     form.onsubmit = (event) => {
       event.preventDefault();
+      if (preview.matches(".exercise-stale")) preview.replaceChildren();
       if (!input.value.trim()) return reply(form, "unread", "Type an answer first.");
       read(check, (error) => reply(form, "unread", strong("Not checked."), error.message, ...readings(error)));
     };

@@ -56,23 +56,30 @@
       return response.text();
     }
 
-    // What an address names: a `key` for its draft, a `name` for its downloads, and how to get the `original`.
+    // What an address names: a `key` for its draft, a `name` for its downloads, any `page` that it is from, and
+    // how to get the `original`.
     function source({ search, hash }) {
       const query = new URLSearchParams(search);
       const [file, example] = [query.get("open"), query.get("example")];
       if (hash.startsWith(SHARED)) return { key: hash, name: "shared", original: () => unpacked(hash.slice(SHARED.length)) };
-      if (file) return { key: `?open=${file}`, name: file.split("/").at(-1).split(".")[0], original: () => fetched(file) };
+      if (file) {
+        const [, page, name] = file.match(/^(.*\/|)([^./]*)/s);
+        return { key: `?open=${file}`, page, name, original: () => fetched(file) };
+      }
       const name = Object.hasOwn(examples, example) ? example : Object.keys(examples)[0];
       return { key: `?example=${name}`, name, original: async () => examples[name] };
     }
 
-    // The bare address goes on with what was edited last.
+    // The bare address becomes that of the text edited last, so that Back returns to the same one.
     function current() {
-      const isBare = !location.search && !location.hash.startsWith(SHARED);
-      return source(isBare ? new URL(kept("last") ?? "", location.href) : location);
+      if (!location.search && !location.hash.startsWith(SHARED)) {
+        history.replaceState(null, "", source(new URL(kept("last") ?? "", location.href)).key);
+      }
+      return source(location);
     }
 
+    const isOf = (event, key) => event.key === inThisBook(key);
     const save = (key, draft) => keep(key, draft) && keep("last", key);
-    return { current, link, save, draft: kept };
+    return { current, link, save, isOf, draft: kept };
   };
 })((window.Derivations ??= {}));

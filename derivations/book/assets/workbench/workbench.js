@@ -21,6 +21,7 @@
   // The text that was last given to the checker, and what has come of it.
   let run = null;
   const isCurrent = () => run?.text === editor.area.value;
+  const isExercise = () => /^exercise-\d+$/.test(source.name);
 
   function setState(state, ...words) {
     const isBusy = state === "loading" || state === "checking";
@@ -79,6 +80,7 @@
       const place = offer(`Line ${line}${column ? `, column ${column}` : ""}`, () => editor.select(line, column));
       fault.replaceChildren(...(line ? [place, ": "] : []), make("span", { innerHTML: html }));
       if (isCurrent()) editor.markError(line, column);
+      verdicts.replaceChildren();
       setState("error", "The text cannot be read.");
     },
     document({ html }) {
@@ -101,7 +103,7 @@
       const toFault = first && offer(`See line ${first.line}`, () => Object.assign(first.row, { tabIndex: -1 }).focus());
       setState(isCurrent() ? verdict : "idle", isCurrent() ? `${summary}. ` : "Edited since it was checked.", ...(first && isCurrent() ? [toFault] : []));
       if (worked) verdicts.append(offer("Edit these steps", () => openShared(worked)));
-      run.latex = latex;
+      Object.assign(run, { latex, verdict });
       run.onceDone?.();
     },
   };
@@ -120,8 +122,13 @@
 
   function edited() {
     const text = editor.area.value;
-    if (!texts.save(source.key, text === original ? null : text)) notice.textContent = "This browser will not keep your text. Copy a link, or download it.";
-    button("reset").disabled = text === original;
+    const isKept = texts.save(source.key, text === original ? null : text);
+    if (canRun) notice.textContent = isKept ? "" : "This browser will not keep your text. Copy a link, or download it.";
+    showEdited();
+  }
+
+  function showEdited() {
+    button("reset").disabled = editor.area.value === original;
     fault.replaceChildren();
     verdicts.dataset.stale = "";
     if (run && button("stop").disabled) setState("idle", "Edited since it was checked.");
@@ -132,7 +139,10 @@
     stop: () => stop("Stopped."),
     deriv: () => download("deriv", editor.area.value),
     latex() {
-      const save = () => download("tex", run.latex);
+      const save = () => {
+        download("tex", run.latex);
+        if (run.verdict !== "proved") notice.textContent = "The LaTeX has only the chains in which every line is proved.";
+      };
       if (isCurrent() && run.latex) save();
       else check({ onceDone: save });
     },
@@ -149,7 +159,7 @@
       const draft = editor.area.value;
       const put = (text) => (editor.show(text), edited(), editor.select(1));
       put(original);
-      notice.replaceChildren("Your edits are gone. ", offer("Bring them back", () => (put(draft), notice.replaceChildren())));
+      notice.replaceChildren("Your edits are gone. ", offer("Bring them back", () => put(draft)));
     },
   };
 
@@ -164,12 +174,24 @@
     if (draft !== null) editor.show(draft);
     button("reset").disabled = draft === null;
     notice.textContent = found.error?.message ?? (draft === null ? "" : "Your edits from before are here.");
+    sayWhereFrom(found.text);
     [fault, verdicts].forEach((part) => part.replaceChildren());
     if (!button("stop").disabled) checker.stop();
     run = null;
     setState("idle", canRun && matchMedia("(pointer: fine)").matches ? "Or press Ctrl+Enter." : "");
     if (!canRun) sayHowToServe();
     return !found.error;
+  }
+
+  function sayWhereFrom(text) {
+    const [origin, title] = [bench.querySelector(".bench-origin"), data.titles[source.page]];
+    if (!text || !Object.hasOwn(data.titles, source.page)) return origin.replaceChildren();
+    const back = (textContent, anchor = "") => make("a", { href: data.root + source.page + anchor, textContent });
+    if (!isExercise()) return origin.replaceChildren("The source of ", back(title), ". Change the model or a line, and press Check.");
+    const advice = make("small");
+    advice.append("This proves your steps, and does not know the question: take your result to ", back("the answer box", `#${source.name}`), ". Steps are exact, so write 1/3 and not 0.333, in ");
+    advice.append(make("a", { href: `${data.root}manual/format/`, textContent: "the checker’s notation" }), ". A density is Beta(theta | 3, 2).");
+    origin.replaceChildren(back(`${title}, ${source.name.replace("-", " ")}`, `#${source.name}`), ". ", text.split("\n")[0].slice(2), advice);
   }
 
   function sayHowToServe() {
@@ -182,7 +204,7 @@
   async function arrive() {
     const query = new URLSearchParams(location.search);
     if (!(await open()) || !source.key.startsWith("?open") || !query.has("open")) return;
-    if (query.has("exercise")) return editor.select(editor.lines().length, editor.lines().at(-1).length + 1);
+    if (isExercise()) return editor.select(editor.lines().length, editor.lines().at(-1).length + 1);
     const line = editor.lines().indexOf(`lemma ${query.get("chain")}`) + 1;
     editor.reveal(line);
     if (performance.getEntriesByType("navigation")[0]?.type === "navigate") check({ onceShown: () => bringBeside(line) });
@@ -211,5 +233,7 @@
     };
   }
   addEventListener("popstate", () => texts.current().key === source.key || open());
+  // Two tabs on one text keep in step, or else the second would write over the first.
+  addEventListener("storage", (event) => texts.isOf(event, source.key) && (editor.show(event.newValue ?? original), showEdited()));
   arrive();
 })(window.Derivations);
