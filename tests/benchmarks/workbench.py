@@ -3,8 +3,8 @@
 Run: python tests/benchmarks/workbench.py SITE
 
 SITE is a built book. One visit fills the browser's cache. Each figure is the median of three more.
-The clock runs from the press of Check, or of "Edit and run", until a verdict is in the page.
-An edit adds 0 to a step, or changes a prior, and its clock runs until every line has its verdict.
+The clock runs from the press of Check, or of "Edit and run", until the first verdict and the last.
+One edit adds 0 to a step, and another changes the prior.
 """
 
 import functools
@@ -29,6 +29,7 @@ TEXTS = {
     "normal-normal": "gaussians/normal-normal/",
     "ridge-is-map": "regularisation/ridge-is-map/",
 }
+FIRST = ".bench-verdicts:not([data-stale]) .step[data-verdict]"
 SETTLED = ".workbench:is([data-state=proved], [data-state=refuted], [data-state=undecided])"
 
 
@@ -43,26 +44,28 @@ def edits(text):
     return step, re.sub(r"(?m)(~ \w+\([^,]+, )", r"\g<1>2*", text, count=1)
 
 
+def timed(tab, button):
+    """The seconds from a press until the first verdict, and until the last."""
+    start, times = time.perf_counter(), []
+    tab.locator(button).first.click()
+    for sign in (FIRST, SETTLED):
+        tab.wait_for_function("(one) => document.querySelector(one)", arg=sign)
+        times.append(time.perf_counter() - start)
+    return times
+
+
 def visit(context, address):
-    """The text; and the seconds to its first verdict, to its last, and to the last after each edit."""
+    """The text, and the times of its first run and of each edit."""
     with context.new_page() as tab:
         tab.set_default_timeout(300_000)
         tab.goto(address, wait_until="networkidle")
         time.sleep(2)  # the search index is built in a worker of its own
-        start = time.perf_counter()
-        tab.locator("a.run, [data-do=check]").first.click()
-        tab.wait_for_function("document.querySelector('.step[data-verdict]')")
-        first = time.perf_counter() - start
-        tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
-        whole, text, later = time.perf_counter() - start, tab.input_value("textarea"), []
-        for edited in edits(text):
+        times = timed(tab, "a.run, [data-do=check]")
+        for edited in edits(text := tab.input_value("textarea")):
             tab.fill("textarea", edited)
-            start = time.perf_counter()
-            tab.click("[data-do=check]")
-            tab.wait_for_function("(one) => document.querySelector(one)", arg=SETTLED)
-            later.append(time.perf_counter() - start)
+            times += timed(tab, "[data-do=check]")
         tab.evaluate("localStorage.clear()")
-    return text, (first, whole, *later)
+    return text, times
 
 
 def command(text):
@@ -78,7 +81,7 @@ def main(site):
     with sync_playwright() as playwright, TemporaryDirectory() as profile:
         chromium = shutil.which("chromium")
         context = playwright.chromium.launch_persistent_context(profile, executable_path=chromium)
-        print("| Text | First verdict | Every verdict | A step changed | The prior changed | The command |")
+        print("| Text | Opened: first, all | A step changed: first, all | The prior: first, all | Command |")
         for name, url in TEXTS.items():
             (text, _), *visits = (
                 visit(context, f"http://127.0.0.1:{server.server_port}/{url}") for _ in range(REPEATS + 1)

@@ -190,7 +190,7 @@
     if (!isExercise()) return origin.replaceChildren("The source of ", back(title), ". Change the model or a line, and press Check.");
     const advice = make("small");
     advice.append("This proves your steps, and does not know the question: take your result to ", back("the answer box", `#${source.name}`), ". Steps are exact, so write 1/3 and not 0.333, in ");
-    advice.append(make("a", { href: `${data.root}manual/format/`, textContent: "the checker’s notation" }), ". A density is Beta(theta | 3, 2).");
+    advice.append(make("a", { href: `${data.root}manual/format/`, textContent: "the checker’s notation" }), ". A density names its variable: Normal(x | m, v).");
     origin.replaceChildren(back(`${title}, ${source.name.replace("-", " ")}`, `#${source.name}`), ". ", text.split("\n")[0].slice(2), advice);
   }
 
