@@ -16,6 +16,10 @@ from tests.book.hosting import QuietHandler, served
 from tests.book.interactive.test_accessibility import AUDIT
 from tests.book.workbench.reader import SLIP, Reader
 
+WATCH_THE_BAR = """new MutationObserver((changes) => {
+  window.barMoved ||= changes.some(({ target }) => target.localName === "progress" && !target.hidden);
+}).observe(document, { subtree: true, attributeFilter: ["value"] });"""
+
 
 def link_to(text):
     return "#text=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
@@ -27,12 +31,16 @@ def test_edit_and_run_opens_the_pages_source_and_nothing_is_fetched_before(reade
     reader.visit(bench_url).visit(bench_url + link_to(SLIP))
     reader.tab.goto(f"{site_url}coins/beta-posterior/", wait_until="networkidle")
     assert [url for url in asked if "/runtime/" in url or "worker.js" in url and "workbench" in url] == []
+    reader.tab.add_init_script(WATCH_THE_BAR)
     reader.tab.get_by_role("link", name="Edit and run").first.click()
     reader.holds((site / "coins/beta-posterior/beta-posterior.deriv").read_text(encoding="utf-8"))
-    reader.tab.wait_for_selector("progress[value]")
     reader.sees("#own-1-1", "Proved")
+    assert reader.tab.evaluate("window.barMoved")
     assert [url for url in asked if not url.startswith((site_url, "data:"))] == []
-    reader.press("Stop")
+    # In one turn of the page, so that the work cannot end first.
+    reader.tab.evaluate(
+        "['check', 'stop'].forEach((one) => document.querySelector(`[data-do=${one}]`).click())"
+    )
     reader.sees(".bench-status", "Stopped")
 
 
