@@ -22,15 +22,18 @@ from derivations.notation.tree import Apply
 _SPECIAL = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "|": "$|$", "<": "$<$", ">": "$>$"}
 
 
-def latex_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
-    """Of the chains that are proved. If they were `worked` out for the user, with definitions and reasons."""
+def latex_blocks(checked: Checked, worked: bool = False, alone: bool = False) -> Iterator[str]:
+    """Of the chains that are proved. If they were `worked` out for the user, with their reasons.
+
+    Then, or if they are to stand `alone`, they come with their definitions and suppositions.
+    """
     stated: list[str] = []
     defined: set[Definition] = set()
     for chain, report in zip(checked.chains, checked.report.chains, strict=True):
         if report.verdict == PROVED:
             model, stated = _model(chain, stated)
             remarks = _remarks(chain, report, _escaped, lambda code: rf"\texttt{{{_escaped(code)}}}")
-            model += _names(chain, defined) if worked else []
+            model += _names(chain, defined) if worked or alone else []
             if worked and any(line.why for line in chain.lines):
                 items = [rf"  \item {_escaped(line.why)}" for line in chain.lines]
                 remarks = [r"\begin{enumerate}", *items, r"\end{enumerate}", *remarks]
@@ -38,7 +41,7 @@ def latex_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:
 
 
 def latex_document(checked: Checked, worked: bool = False) -> str:
-    """The blocks as a file that compiles. It says which chains are left out."""
+    """The blocks as a whole document. It says which chains are left out."""
     chains = zip(checked.chains, checked.report.chains, strict=True)
     left_out = [
         f"The chain at line {chain.number} is {report.verdict}, and is left out."
@@ -46,7 +49,7 @@ def latex_document(checked: Checked, worked: bool = False) -> str:
         if report.verdict != PROVED
     ]
     opening = "\\documentclass{article}\n\\usepackage{amsmath,amsfonts}\n\\begin{document}"
-    return "\n\n".join([opening, *latex_blocks(checked, worked), *left_out, "\\end{document}\n"])
+    return "\n\n".join([opening, *latex_blocks(checked, worked, alone=True), *left_out, "\\end{document}\n"])
 
 
 def markdown_blocks(checked: Checked, worked: bool = False) -> Iterator[str]:

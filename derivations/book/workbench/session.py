@@ -25,14 +25,8 @@ _NAME = "the text"
 class Session:
     """`lemmas` gives, for each id in `results`, the text of the chains that may be cited."""
 
-    def __init__(
-        self,
-        results: Sequence[str],
-        lemmas: Callable[[str], str],
-        runner: Runner,
-        seconds: float = LINE_SECONDS,
-    ) -> None:
-        self._results, self._lemmas, self._seconds = results, lemmas, seconds
+    def __init__(self, results: Sequence[str], lemmas: Callable[[str], str], runner: Runner) -> None:
+        self._results, self._lemmas = results, lemmas
         self._library = Library(self._chains, runner)
 
     def answer(self, text: str) -> Iterator[str]:
@@ -46,7 +40,7 @@ class Session:
         return parse_document(self._lemmas(id))
 
     def _checked(self, text: str) -> Iterator[Event]:
-        read = read_text(text, _NAME, self._library, self._seconds)
+        read = read_text(text, _NAME, self._library, LINE_SECONDS)
         if read.report.error:
             yield _error(read.report)
             return
@@ -68,7 +62,7 @@ class Session:
     def _derived(self, text: str) -> Iterator[Event]:
         from derivations.derive.text import derive_text
 
-        derived = derive_text(text, _NAME, library=self._library, seconds=self._seconds)
+        derived = derive_text(text, _NAME, library=self._library)
         if derived.report.error:
             yield _error(derived.report)
             return
@@ -89,12 +83,12 @@ class Session:
             reason = "" if answer.tree else f"no closed form was found: {answer.reason}"
             yield _on_line(answer.line, PROVED if answer.tree else UNDECIDED, reason)
         found = sum(bool(answer.tree) for answer in derived.answers)
-        lines = tally(Report(_NAME, (*faulty.report.chains, *worked.report.chains)))
+        both = Report(_NAME, (*faulty.report.chains, *worked.report.chains))
         yield {
             "event": "done",
             "verdict": derived.verdict,
-            "summary": f"{found} of {counted(len(derived.answers), 'question')} answered, {lines}",
-            "latex": latex_document(worked, worked=True),
+            "summary": f"{found} of {counted(len(derived.answers), 'question')} answered, {tally(both)}",
+            "latex": latex_document(Checked(both, (*faulty.chains, *worked.chains)), worked=True),
             "worked": derived.text if worked.chains else "",
         }
 

@@ -73,6 +73,13 @@ def test_an_edit_costs_only_the_lines_that_it_changes(answer, monkeypatch):
     assert len(set(refuted)) == 1
 
 
+def test_the_latex_has_what_a_chain_supposes_and_names_a_chain_that_is_left_out(answer):
+    latex = answer("let a: real\ndefine c = 2*a\nsuppose a > 0\nabs(c)\n  = 2*a")[-1]["latex"]
+    assert r"\text{Suppose } a > 0" in latex and "c = 2 a" in latex
+    latex = answer("let a: positive\nx ~ Gamma(a, 2)\nE[x]\n  = a\n\nVar[x] = ?")[-1]["latex"]
+    assert "The chain at line 3 is refuted" in latex
+
+
 def test_a_citation_of_no_result_names_the_nearest(answer):
     [error] = answer("let x: real\nx\n  = x by beta-posterer.joint")
     assert error["line"] == 3 and "<code>beta-posterior</code>" in error["html"]
